@@ -6,15 +6,12 @@ import { basename, dirname, join } from 'node:path'
 import { type BuildFailure, build } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
 import { readText, writeWhole } from '../files.ts'
+import { lazyBuiltins } from './builtins.ts'
+import { asScript } from './script.ts'
 import { slimZod } from './slim-zod.ts'
 
 /** Each finds a binary in a package beside its own, so it is copied and not bundled. */
 const NATIVE = ['@vscode/ripgrep', 'oxc-parser']
-
-/** Bundled CommonJS packages still call `require` for Node's own modules. */
-const PREAMBLE = `#!/usr/bin/env node
-import { createRequire as __createRequire } from 'node:module'
-const require = __createRequire(import.meta.url);`
 
 /** Marks a folder as one that a later build may replace. */
 const MANIFEST = { private: true, type: 'module', workbookBuild: 1 }
@@ -25,13 +22,12 @@ export function isBuild(folder: string): boolean {
 
 /** Replaces `destination`, but only once the new build is whole. Returns the command's path. */
 export async function buildAgent(source: string, destination: string, name: string) {
-  const { outputFiles, metafile } = await compile(source, destination)
+  const { outputFiles, metafile } = await compile(source)
   mkdirSync(dirname(destination), { recursive: true })
   const draft = mkdtempSync(`${destination}.draft-`)
   try {
-    for (const { path, contents } of outputFiles) {
-      writeWhole(join(draft, basename(path) === 'main.js' ? name : basename(path)), contents)
-    }
+    cpSync(join(import.meta.dirname, 'command.js'), join(draft, name))
+    writeWhole(join(draft, 'agent.js'), asScript(outputFiles[0].text))
     writeWhole(join(draft, 'package.json'), `${JSON.stringify(MANIFEST)}\n`)
     const imported = Object.values(metafile.outputs).flatMap(({ imports }) => imports)
     for (const native of NATIVE.filter((each) => imported.some(({ path }) => path === each))) {
@@ -46,23 +42,19 @@ export async function buildAgent(source: string, destination: string, name: stri
   return join(destination, name)
 }
 
-async function compile(source: string, outdir: string) {
+async function compile(source: string) {
   try {
     return await build({
       absWorkingDir: source,
       entryPoints: ['./main.ts'],
-      outdir,
+      // What the agent imports only when it needs it, such as the MCP client, still runs only then.
       bundle: true,
-      // What the agent imports only when it needs it, such as the MCP client, stays that way.
-      splitting: true,
       external: NATIVE,
       format: 'esm',
       platform: 'node',
       target: 'node20',
-      // Most of the time to start goes on reading the code.
       minify: true,
-      banner: { js: PREAMBLE },
-      plugins: [slimZod],
+      plugins: [lazyBuiltins, slimZod],
       metafile: true,
       write: false,
       logLevel: 'silent',

@@ -2,10 +2,12 @@
 // The package's `mini-agent` command: the last solution, as `./wb build --solution` bundles it.
 // It is built at first use, so that it holds this platform's binaries and needs no install script.
 
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { dirname, join, sep } from 'node:path'
-import { pathToFileURL } from 'node:url'
+// An `import` of these would also load parts of Node that the agent may never use.
+const { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } =
+  process.getBuiltinModule('node:fs')
+const { homedir } = process.getBuiltinModule('node:os')
+const { dirname, join, sep } = process.getBuiltinModule('node:path')
+const { pathToFileURL } = process.getBuiltinModule('node:url')
 
 const root = join(import.meta.dirname, '..', '..')
 const folders = readdirSync(join(root, 'solutions')).filter((name) => /^m\d/.test(name))
@@ -26,7 +28,6 @@ await import(pathToFileURL(file).href)
 
 async function build() {
   const { spawnSync } = await import('node:child_process')
-  const { renameSync, rmSync } = await import('node:fs')
   let fault = ''
   for (const place of places) {
     // Another first use may be building or running at this moment, so ours never replaces its folder.

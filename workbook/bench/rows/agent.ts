@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { cpSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { build } from 'esbuild'
 import { buildAgent } from '../../build/bundle.ts'
 import { call } from '../../fake/replies.ts'
 import { writeWhole } from '../../files.ts'
@@ -13,7 +14,23 @@ import { installAgent, record, replay } from '../replay.ts'
 const ROUNDS = 200
 const LINES = 50
 
-/** Bundles a script of bare/ just as an agent is bundled. */
+/** Bundles a script of bare/ in the usual way: minified, with what it seldom needs split off. */
+async function bundleBare(name: string, scratch: string): Promise<string> {
+  await build({
+    entryPoints: { bare: join(import.meta.dirname, '../bare', name) },
+    outdir: join(scratch, 'bundle'),
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+  })
+  return join(scratch, 'bundle/bare.mjs')
+}
+
+/** Builds a script of bare/ just as an agent is built, so that it too keeps its compiled code. */
 function buildBare(name: string, scratch: string): Promise<string> {
   linkPackages(scratch)
   cpSync(join(import.meta.dirname, '../bare', name), join(scratch, 'source/main.ts'))
@@ -31,12 +48,20 @@ export const start: Rows = async function* (scratch) {
   const streams = await record([])
   const side = (args: string[]) => async () =>
     (await replay(streams, args, project, scratch)).arrivals[0]
-  yield {
+  const common = {
     what: '`mini-agent`, start to first request',
-    against: 'a bundled script that streams one request',
-    limit: 1.4,
     pairs: 31,
     ours: side([installAgent(scratch), '-p', 'Go.']),
+  }
+  yield {
+    ...common,
+    against: 'a bundled script that streams one request',
+    limit: 1.4,
+    theirs: side([await bundleBare('request.ts', scratch)]),
+  }
+  yield {
+    ...common,
+    against: 'that script, built as the agent is',
     theirs: side([await buildBare('request.ts', scratch)]),
   }
 }

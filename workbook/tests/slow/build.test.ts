@@ -56,7 +56,7 @@ test('a build that cannot be made says why, and harms nothing', async () => {
   me.finish('m0')
   expect((await me.wb('build --out docs')).stderr).toContain('not an earlier build')
   expect((await me.wb('build')).code).toBe(0)
-  const built = () => readFileSync(join(me.root, 'dist/my-agent/my-agent'), 'utf8')
+  const built = () => readFileSync(join(me.root, 'dist/my-agent/agent.js'), 'utf8')
   const before = built()
 
   me.edit('m0/app.ts', (text) => `${text}const = 1\n`)

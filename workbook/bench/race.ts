@@ -2,10 +2,13 @@
 
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { cpus } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
 
 export const ROOT = join(import.meta.dirname, '../..')
+const LONGEST_LULL_MS = 4000
 
 /** Does the work once, throws unless it was really done, and returns the milliseconds it took. */
 export type Side = () => Promise<number>
@@ -37,6 +40,16 @@ export async function race({ ours, theirs, pairs }: Row): Promise<number[]> {
 function median(times: number[]): number {
   const sorted = times.toSorted((a, b) => a - b)
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
+}
+
+/** Waits for the machine to fall quiet, so that what came before does not slow what is timed. */
+export async function lull(): Promise<void> {
+  const busy = () => cpus().reduce((sum, { times }) => sum + times.user + times.sys, 0)
+  for (let waited = 0; waited < LONGEST_LULL_MS; waited += 200) {
+    const before = busy()
+    await sleep(200)
+    if (busy() - before < 50) return
+  }
 }
 
 /** Runs a program to its end. Throws if it fails. */

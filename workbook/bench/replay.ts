@@ -17,7 +17,7 @@ import { say } from '../fake/replies.ts'
 import type { ApiRequest, Reply } from '../fake/types.ts'
 import { sseResponse } from '../fake/wire.ts'
 import { copyWorkbook } from '../starter/copy.ts'
-import { ROOT, timed } from './race.ts'
+import { lull, ROOT, timed } from './race.ts'
 
 const MODEL = 'claude-sonnet-5-6'
 const LAST_WORD = 'Done.'
@@ -46,13 +46,26 @@ export function record(replies: Reply[]): Promise<string[]> {
   return Promise.all(streams)
 }
 
-/** `arrivals` are in milliseconds since the agent was started. `results` are its tools' results. */
-export async function replay(streams: string[], args: string[], cwd: string, home: string) {
+/**
+ * `arrivals` of requests and `departures` of replies are in milliseconds since the agent was started.
+ * `results` are its tools' results. The reply at the index `held` waits for a quiet machine.
+ */
+export async function replay(
+  streams: string[],
+  args: string[],
+  cwd: string,
+  home: string,
+  held?: number,
+) {
   const times: number[] = []
+  const sent: number[] = []
   let last: Buffer | undefined
   const server = createServer(async (request, response) => {
     last = await buffer(request)
-    const stream = streams[times.push(performance.now()) - 1]
+    const at = times.push(performance.now()) - 1
+    if (at === held) await lull()
+    sent.push(performance.now())
+    const stream = streams[at]
     response.writeHead(stream ? 200 : 400, { 'content-type': 'text/event-stream' }).end(stream)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -64,5 +77,6 @@ export async function replay(streams: string[], args: string[], cwd: string, hom
   assert.equal(times.length, streams.length, `${args[0]} should make one request for each reply`)
   assert.equal(stdout.trim(), LAST_WORD, `${args[0]} should print the last reply`)
   const request: ApiRequest = JSON.parse(String(last))
-  return { arrivals: times.map((time) => time - start), results: resultsOf(request) }
+  const [arrivals, departures] = [times, sent].map((all) => all.map((time) => time - start))
+  return { arrivals, departures, results: resultsOf(request) }
 }

@@ -12,8 +12,10 @@ async function find(pattern: string, place: Place, ctx: ToolContext): Promise<st
   // #region m2.5 find-files
   // Ripgrep has a --glob flag, but whatever that matches is listed even if .gitignore excludes it.
   const paths = await ripgrep(['--files', place.target], place.folder, ctx)
-  // The paths are relative to where ripgrep ran, which need not be ctx.cwd or process.cwd().
-  const files = paths.map((path) => join(place.folder, path))
+  // Each path starts "./", from where ripgrep ran, which need not be ctx.cwd or process.cwd().
+  // One `join` serves them all: a call for each takes half as long as the search itself.
+  const folder = join(place.folder, '/')
+  const files = paths.map((path) => folder + path.slice('./'.length))
   return files.filter(globMatcher(pattern, place, ctx))
   // #endregion
 }

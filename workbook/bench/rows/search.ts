@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
 import { call } from '../../fake/replies.ts'
 import type { Reply } from '../../fake/types.ts'
-import { type Rows, type Side, timed } from '../race.ts'
+import { lull, type Rows, type Side, timed } from '../race.ts'
 import { installAgent, record, replay } from '../replay.ts'
 
 const SIZES = [5600, 56_000]
@@ -40,12 +40,21 @@ export const search: Rows = async function* (scratch) {
       const leadIn = Array.from({ length: LEAD_IN }, () => call('list_directory', { path: '.' }))
       const streams = await record([...leadIn, reply])
       return async () => {
-        const { arrivals, results } = await replay(streams, args, project, scratch)
+        // After the first reply, Node spends a core on optimising its HTTP parser. A real model is
+        // slow enough to hide that, and ripgrep alone has both cores, so the call waits for it.
+        const { arrivals, departures, results } = await replay(
+          streams,
+          args,
+          project,
+          scratch,
+          LEAD_IN,
+        )
         assert.match(results[LEAD_IN].text, new RegExp(`1 to \\d+ of ${found}\\]\npackages/`))
-        return arrivals[LEAD_IN + 1] - arrivals[LEAD_IN]
+        return arrivals[LEAD_IN + 1] - departures[LEAD_IN]
       }
     }
     const ripgrep = (flags: string[], found: number) => async () => {
+      await lull()
       const { ms, stdout } = await timed([rgPath, '--no-config', ...flags, '.'], project)
       assert.equal(
         stdout.split('\n').length - 1,

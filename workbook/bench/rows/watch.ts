@@ -1,7 +1,6 @@
 // From a save to the task's verdict in a real `watch`, against vitest on one trivial test.
 
 import assert from 'node:assert/strict'
-import { cpus } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
@@ -11,13 +10,9 @@ import type { Task } from '../../course/types.ts'
 import { writeWhole } from '../../files.ts'
 import { copyWorkbook } from '../../starter/copy.ts'
 import { writeTask } from '../../tests/cli.ts'
-import { ROOT, type Rows, timed } from '../race.ts'
+import { lull, ROOT, type Rows, timed } from '../race.ts'
 
 const PATIENCE_MS = 300_000
-const LONGEST_LULL_MS = 4000
-
-/** Their tests let a real timeout run out, which no grader can hurry. */
-const WAITING = ['m2.2', 'm9.4']
 
 const TRIVIAL_TEST = `import { http, HttpResponse } from 'msw'
 import { setupServer } from 'msw/node'
@@ -30,16 +25,6 @@ test('msw answers', async () => {
   server.close()
 })
 `
-
-/** After a verdict, `watch` checks types and starts a worker. That must not slow the other side. */
-async function lull(): Promise<void> {
-  const busy = () => cpus().reduce((sum, { times }) => sum + times.user + times.sys, 0)
-  for (let waited = 0; waited < LONGEST_LULL_MS; waited += 200) {
-    const before = busy()
-    await sleep(200)
-    if (busy() - before < 50) return
-  }
-}
 
 function openWatch(root: string, id: string) {
   const child = spawn(process.execPath, ['wb', 'watch', id], { cwd: root, cols: 100, rows: 50 })
@@ -73,7 +58,7 @@ function openWatch(root: string, id: string) {
   }
 }
 
-export function watching(tasks: Task[]): Rows {
+export function watching(tasks: Task[], pairs = 5): Rows {
   return async function* (root) {
     copyWorkbook(ROOT, root)
     const trivial = join(root, 'trivial')
@@ -81,6 +66,7 @@ export function watching(tasks: Task[]): Rows {
     writeWhole(join(trivial, 'msw.test.ts'), TRIVIAL_TEST)
 
     async function theirs(): Promise<number> {
+      // After a verdict, `watch` checks types and starts a worker. That must not slow this side.
       await lull()
       const vitest = join(root, 'node_modules/vitest/vitest.mjs')
       const { ms, stdout } = await timed([process.execPath, vitest, 'run'], trivial)
@@ -114,8 +100,8 @@ export function watching(tasks: Task[]): Rows {
         yield {
           what: `\`watch\`, save to verdict, ${id}`,
           against,
-          limit: WAITING.includes(id) ? undefined : 1.5,
-          pairs: 5,
+          limit: 1.5,
+          pairs,
           ours,
           theirs,
         }

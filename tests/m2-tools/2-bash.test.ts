@@ -1,10 +1,21 @@
 // m2.2: the model can run a command, and learns truly how it went.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { call, core, expect, field, project, secret, task } from '../support/index.ts'
+import { hasEnded, hasStarted, soon, withTimeFor } from '../support/processes.ts'
 
 /** Adds to the file `pulse` for as long as it lives. It gives up by itself in five seconds or so. */
 const PULSE = 'for i in {1..100}; do echo >> pulse; sleep 0.05; done; touch finished'
 const ONCE_IT_BEATS = 'until [ -e pulse ]; do sleep 0.01; done'
+/** Notes its number, and then lasts for longer than `hasEnded` waits. */
+const SLOW = 'echo started; echo $$ > pid; for i in {1..60}; do sleep 0.1; done; touch finished'
+
+/** Runs SLOW with a timeout that leaves it the time to start. */
+function timeOut() {
+  return withTimeFor('pid', async (timeout_ms) => {
+    const app = project()
+    return { app, result: await app.use('bash', { command: SLOW, timeout_ms }) }
+  })
+}
 
 async function stillBeats(app: ReturnType<typeof project>) {
   const pulse = () => app.exists('pulse') && app.read('pulse')
@@ -62,9 +73,7 @@ task('m2.2', () => {
   })
 
   core('a slow command is stopped, and its output so far is kept', async () => {
-    const command = 'echo started; exec sleep 8'
-
-    const result = await project().use('bash', { command, timeout_ms: 1000 })
+    const { result } = await timeOut()
 
     expect(result.text, 'the ending should have timedOut set').toMatch(/timed out/i)
     expect(result.text, 'what it printed first should be kept').toContain('started')
@@ -72,37 +81,41 @@ task('m2.2', () => {
   })
 
   core('a command that timed out does not go on', async () => {
-    const app = project()
-
-    await app.use('bash', { command: PULSE, timeout_ms: 200 })
+    const { app } = await timeOut()
 
     expect(app.exists('finished'), 'the timeout should kill the command').toBe(false)
-    expect(await stillBeats(app), 'the command should be dead, not just left behind').toBe(false)
+    expect(await hasEnded(app, 'pid'), 'the command should be dead, not just left behind').toBe(
+      true,
+    )
   })
 
   core('Ctrl-C stops a command, and the conversation goes on', async () => {
     const app = project()
-    const run = await app.open([call('bash', { command: PULSE }), 'Still here.'])
+    const run = await app.open([call('bash', { command: SLOW }), 'Still here.'])
 
     run.type('Run it')
-    await run.waitFor(() => app.exists('pulse') || run.requests.length > 1)
+    await run.waitFor(() => hasStarted(app, 'pid') || run.requests.length > 1)
     run.interrupt()
     await run.prompt()
 
     expect(app.exists('finished'), 'an abort of ctx.signal should kill the command').toBe(false)
-    expect(await stillBeats(app), 'the command should be dead, not just left behind').toBe(false)
+    expect(await hasEnded(app, 'pid'), 'the command should be dead, not just left behind').toBe(
+      true,
+    )
     expect(await run.send('Hello?')).toContain('Still here.')
   })
 
   core('a finished command leaves no timer to hold the agent open', async () => {
-    const timeout_ms = 8000
-    const script = [call('bash', { command: 'true', timeout_ms }), 'Done.']
+    // These are the timers that keep a process alive. The tests have one or two of their own.
+    const timers = () =>
+      process.getActiveResourcesInfo().filter((each) => each === 'Timeout').length
+    const before = timers()
 
-    const run = await project().ask('Run it', script, { spawn: true })
+    const results = await project().useAll(Array(6).fill(call('bash', { command: 'true' })))
 
-    const waited = Date.now() - run.exchanges[0].time
-    expect(run.results[0].isError).toBe(false)
-    expect(waited, 'clear the timer, or -p cannot exit until it fires').toBeLessThan(timeout_ms)
+    expect(results[0].isError).toBe(false)
+    const areGone = await soon(() => timers() - before < 3, 8000)
+    expect(areGone, 'clear the timer, or -p cannot exit until it fires').toBe(true)
   })
 
   field('a command that reads its input finds the end at once', async () => {

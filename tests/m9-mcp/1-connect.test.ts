@@ -1,6 +1,7 @@
 // m9.1: the agent meets each server, and starts whether or not the meeting goes well.
 import { core, expect, field, project, secret, task } from '../support/index.ts'
-import { hasEnded, hasStarted, mcpJson, stub, TRUST } from './servers.ts'
+import { hasEnded, hasStarted } from '../support/processes.ts'
+import { mcpJson, stub, TRUST } from './servers.ts'
 
 const IMPATIENT = { ...TRUST, env: { MCP_TIMEOUT: '1000' } }
 

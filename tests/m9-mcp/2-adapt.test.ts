@@ -1,7 +1,8 @@
 // m9.2: a server's tool becomes an ordinary tool.
 import { createRequire } from 'node:module'
 import { call, core, expect, field, project, secret, task, toolsOf } from '../support/index.ts'
-import { hasStarted, mcpJson, stub, TRUST } from './servers.ts'
+import { hasStarted } from '../support/processes.ts'
+import { mcpJson, stub, TRUST } from './servers.ts'
 
 const FILESYSTEM = '@modelcontextprotocol/server-filesystem/dist/index.js'
 const text = (text: string) => ({ type: 'text', text })

@@ -1,7 +1,8 @@
 // m9.4: a hook is run, is told what is happening, and is not left running.
 import { call, core, expect, field, project, secret, task, together } from '../support/index.ts'
+import { hasEnded, hasStarted, withTimeFor } from '../support/processes.ts'
 import { hookSettings, RECORD, sentTo } from './hooks.ts'
-import { hasEnded, hasStarted, TRUST } from './servers.ts'
+import { TRUST } from './servers.ts'
 
 /** Starts a child that would last for half a minute, and notes its number. */
 const LINGER = 'sleep 30 & echo $! > child.pid'
@@ -35,12 +36,14 @@ task('m9.4', () => {
   })
 
   core('a hook is killed at its timeout, which is in seconds', async () => {
-    const command = 'sleep 0.1; touch early; sleep 5; touch late'
-    const app = project(hookSettings({ PreToolUse: { command, timeout: 1 } }))
+    const command = 'sleep 0.02; echo > early; sleep 5; touch late'
 
-    const result = await app.use('bash', { command: 'echo ran' }, TRUST)
+    const { app, result } = await withTimeFor('early', async (ms) => {
+      const app = project(hookSettings({ PreToolUse: { command, timeout: ms / 1000 } }))
+      return { app, result: await app.use('bash', { command: 'echo ran' }, TRUST) }
+    })
 
-    expect(app.exists('early'), 'the hook should have had a whole second').toBe(true)
+    expect(app.exists('early'), 'a timeout of 2 should give the hook two seconds').toBe(true)
     expect(app.exists('late'), 'kill the hook when its time is up').toBe(false)
     expect(result.text, 'the call should go ahead').toContain('ran')
   })

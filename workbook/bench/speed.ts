@@ -1,9 +1,10 @@
 // Times the workbook and the agent, each against the least that could do the same job, and prints
 // the table in docs/speed.md. It fails if a ratio is over its limit.
 //
-//   npm run bench                   everything
+//   npm run bench                   the table
 //   npm run bench -- start search   only these groups of rows
 //   npm run bench -- m3.2           `watch` on that task
+//   npm run bench -- tasks          `watch` on every task
 
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os'
@@ -22,10 +23,11 @@ const watch = watching(tasks.filter(({ id }) => WATCHED.includes(id)))
 const GROUPS = new Map(Object.entries({ watch, commands, start, rounds, search }))
 
 function groupNamed(name: string): Rows {
+  if (name === 'tasks') return watching(tasks, 3)
   const task = tasks.find(({ id }) => id === name)
   const group = task ? watching([task]) : GROUPS.get(name)
   if (group) return group
-  const names = [...GROUPS.keys()].join(', ')
+  const names = [...GROUPS.keys(), 'tasks'].join(', ')
   console.error(`There are no rows named "${name}". Choose from ${names}, or a task such as m2.3.`)
   process.exit(2)
 }

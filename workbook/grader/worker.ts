@@ -38,13 +38,16 @@ export default class Worker extends TestRunner {
   #slow: NodeJS.Timeout | undefined
 
   override async importFile(): Promise<void> {
-    await Promise.all([
+    const [{ warmUp }] = await Promise.all([
+      import('./warm-up.ts'),
       import('../../tests/support/index.ts'),
-      import('@anthropic-ai/sdk'),
       import('zod'),
     ])
     socket.write(`${process.pid}\n`)
-    const { root, milestone, main, files, trace } = await receive<'load'>()
+    const idle = new AbortController()
+    const job = receive<'load'>().finally(() => idle.abort())
+    await warmUp(idle.signal)
+    const { root, milestone, main, files, trace } = await job
     this.#folder = root
     Object.assign(inject('target'), { root, milestone, trace })
     this.#watchProcess()

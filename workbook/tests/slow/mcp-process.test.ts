@@ -2,8 +2,9 @@
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { hookSettings } from '../../../tests/m9-mcp/hooks.ts'
-import { hasEnded, hasStarted, mcpJson, stub } from '../../../tests/m9-mcp/servers.ts'
+import { mcpJson, stub } from '../../../tests/m9-mcp/servers.ts'
 import { call } from '../../../tests/support/index.ts'
+import { hasEnded, hasStarted } from '../../../tests/support/processes.ts'
 import { LAST, solution } from '../agent/solution.ts'
 
 const REAL = { args: ['--trust'], spawn: true }

@@ -7,6 +7,7 @@
 import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
 const root = resolve(import.meta.dirname, process.env.WORKBOOK_ROOT || 'milestones')
 const milestone = process.env.WORKBOOK_AGENT || undefined
@@ -14,6 +15,16 @@ const milestone = process.env.WORKBOOK_AGENT || undefined
 const graded = ['tests/**/*.test.ts', 'workbook/tests/agent/**/*.test.ts']
 const own = ['workbook/tests/**/*.test.ts']
 const slow = ['workbook/tests/slow/**/*.test.ts']
+
+/** vitest starts the largest files first. These are small and take minutes, so they would end alone. */
+const LONGEST = /slow\/(install|site|walk|lab)\./
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1)
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b))
+  }
+}
 
 export default defineConfig({
   test: {
@@ -24,6 +35,7 @@ export default defineConfig({
       { extends: true, test: { name: 'slow', include: slow } },
     ],
     maxWorkers: Math.min(availableParallelism(), 8),
+    sequence: { sequencer: LongestFirst },
     provide: { target: { root, milestone } },
     // Generous, so that a slow machine fails nothing. `./wb check` has a watchdog of its own.
     testTimeout: 60_000,

@@ -1,5 +1,6 @@
 // Serves fakes inside this process through msw, and keeps every other request off the network.
-import { HttpResponse, http, passthrough } from 'msw'
+// The whole of msw takes a fifth of a second longer to load, in every worker that grades.
+import { http } from 'msw/core/http'
 import { setupServer } from 'msw/node'
 import type { Listening } from './loopback.ts'
 import type { Fake } from './types.ts'
@@ -25,13 +26,14 @@ export function intercept(onStray: (url: string) => void = () => {}): Intercepto
       // A Request that is collected stops passing on its abort signal.
       entry?.requests.push(request)
       if (entry) return entry.fake.handle(request)
-      if (LOOPBACK.includes(hostname)) return passthrough()
+      // With no answer from us, the request goes on its way.
+      if (LOOPBACK.includes(hostname)) return undefined
       // Never answering is the one thing that stops an agent which retries for ever.
       if (hostname.endsWith('.fake.invalid')) return new Promise<never>(() => {})
       onStray(request.url)
       return request.method === 'POST'
         ? errorResponse(403, `Tests do not reach ${hostname}`)
-        : HttpResponse.error()
+        : Response.error()
     }),
   )
   // msw clones each response. Until the clone is cancelled, the SDK's own cancel never returns.

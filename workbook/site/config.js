@@ -35,10 +35,17 @@ export function configFor({ base, sidebar }) {
 
 function renderAsGitHubDoes({ renderer: { rules }, utils }) {
   const { fence } = rules
-  rules.fence = (tokens, index, ...rest) =>
-    tokens[index].info.trim() === 'mermaid'
-      ? `<MermaidDiagram source="${encodeURIComponent(tokens[index].content)}" />`
-      : fence(tokens, index, ...rest)
+  // Colouring code is most of a build's work, and each page is rendered more than once.
+  const coloured = new Map()
+  rules.fence = (tokens, index, ...rest) => {
+    const { info, content } = tokens[index]
+    if (info.trim() === 'mermaid') {
+      return `<MermaidDiagram source="${encodeURIComponent(content)}" />`
+    }
+    const key = `${info}\n${content}`
+    if (!coloured.has(key)) coloured.set(key, fence(tokens, index, ...rest))
+    return coloured.get(key)
+  }
   // Vue would evaluate any {{ … }} in it.
   rules.code_inline = (tokens, index) =>
     `<code v-pre>${utils.escapeHtml(tokens[index].content)}</code>`

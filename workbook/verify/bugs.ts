@@ -5,6 +5,7 @@ import type { Bug } from '../bugs/types.ts'
 import { milestoneOf, through } from '../course/index.ts'
 import { withBug } from '../drill/catalogue.ts'
 import { type Agent, runTests } from '../grader/run-tests.ts'
+import type { TestName } from '../grader/types.ts'
 import { type Claim, failuresOf, type Proof, solutionOf, typeFaults } from './proof.ts'
 
 export const bugs: Proof = {
@@ -28,11 +29,12 @@ export function isCaught(root: string, bug: Bug): Claim {
     label: `${bug.milestone} ${bug.id}`,
     async faults({ runner }) {
       const agent = planted(root, bug)
-      const outcome = await runTests(runner, {
-        agent,
-        suites: through(agent.milestone),
-        select: (tests) => tests.filter(({ name }) => name === bug.caughtBy),
-      })
+      const select = (tests: TestName[]) => tests.filter(({ name }) => name === bug.caughtBy)
+      // The test is nearly always in the bug's own suite, and the others take time to load.
+      let outcome = await runTests(runner, { agent, suites: [agent.milestone], select })
+      if (outcome.results.length === 0) {
+        outcome = await runTests(runner, { agent, suites: through(agent.milestone), select })
+      }
       if (outcome.fault) return failuresOf(outcome)
       if (outcome.results.length === 0) return [`No test is named "${bug.caughtBy}".`]
       return failuresOf(outcome).length > 0

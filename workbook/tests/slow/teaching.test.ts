@@ -39,6 +39,14 @@ test('a class is handed the course, gets a fix without losing work, and is grade
     expect(student.read(`${id}/core/agent.ts`)).toMatch(/^\/\/ A fix.\n(?!\/\/ A fix).*my m1.1/s)
   }
 
+  const handout = learnerIn(join(school, 'handout'))
+  const mine = student.read('m2/core/agent.ts')
+  handout.edit('m2/core/agent.ts', (text) => text.replace(/#region m1\.1.*\n/, '$&  // Better.\n'))
+  await shell(handout.root, 'git commit -am "Change a solution"')
+  await expect(shell(student.root, takeFix)).rejects.toThrow('CONFLICT')
+  await shell(student.root, `git merge --abort; ${/`(git pull .*? ours)`/.exec(page)[1]}`)
+  expect(student.read('m2/core/agent.ts')).toBe(mine)
+
   mkdirSync(join(school, 'class/=second, late'))
   await shell(teacher, grade)
   const [header, second, first] = readFileSync(join(school, 'marks.csv'), 'utf8').split('\n')

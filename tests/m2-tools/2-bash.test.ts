@@ -1,21 +1,24 @@
 // m2.2: the model can run a command, and learns truly how it went.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { call, core, expect, field, project, secret, task } from '../support/index.ts'
-import { hasEnded, hasStarted, soon, withTimeFor } from '../support/processes.ts'
+import { hasEnded, hasStarted, soon, withTimeout } from '../support/processes.ts'
 
 /** Adds to the file `pulse` for as long as it lives. It gives up by itself in five seconds or so. */
 const PULSE = 'for i in {1..100}; do echo >> pulse; sleep 0.05; done; touch finished'
 const ONCE_IT_BEATS = 'until [ -e pulse ]; do sleep 0.01; done'
-/** Notes its number, and then lasts for longer than `hasEnded` waits. */
+/** Notes its number, and gives up by itself in six seconds or so. */
 const SLOW = 'echo started; echo $$ > pid; for i in {1..60}; do sleep 0.1; done; touch finished'
 
 /** Runs SLOW with a timeout that leaves it the time to start. */
 function timeOut() {
-  return withTimeFor('pid', async (timeout_ms) => {
+  async function attempt(timeout_ms: number) {
     const app = project()
     return { app, result: await app.use('bash', { command: SLOW, timeout_ms }) }
-  })
+  }
+  return withTimeout(attempt, ({ app }) => hasStarted(app, 'pid'))
 }
+
+const isDead = (app: ReturnType<typeof project>) => hasEnded(app, 'pid', 200)
 
 async function stillBeats(app: ReturnType<typeof project>) {
   const pulse = () => app.exists('pulse') && app.read('pulse')
@@ -84,9 +87,7 @@ task('m2.2', () => {
     const { app } = await timeOut()
 
     expect(app.exists('finished'), 'the timeout should kill the command').toBe(false)
-    expect(await hasEnded(app, 'pid'), 'the command should be dead, not just left behind').toBe(
-      true,
-    )
+    expect(await isDead(app), 'the command should be dead, not just left behind').toBe(true)
   })
 
   core('Ctrl-C stops a command, and the conversation goes on', async () => {
@@ -99,9 +100,7 @@ task('m2.2', () => {
     await run.prompt()
 
     expect(app.exists('finished'), 'an abort of ctx.signal should kill the command').toBe(false)
-    expect(await hasEnded(app, 'pid'), 'the command should be dead, not just left behind').toBe(
-      true,
-    )
+    expect(await isDead(app), 'the command should be dead, not just left behind').toBe(true)
     expect(await run.send('Hello?')).toContain('Still here.')
   })
 

@@ -1,6 +1,6 @@
 // m9.4: a hook is run, is told what is happening, and is not left running.
 import { call, core, expect, field, project, secret, task, together } from '../support/index.ts'
-import { hasEnded, hasStarted, withTimeFor } from '../support/processes.ts'
+import { hasEnded, hasStarted, withTimeout } from '../support/processes.ts'
 import { hookSettings, RECORD, sentTo } from './hooks.ts'
 import { TRUST } from './servers.ts'
 
@@ -36,12 +36,17 @@ task('m9.4', () => {
   })
 
   core('a hook is killed at its timeout, which is in seconds', async () => {
-    const command = 'sleep 0.02; echo > early; sleep 5; touch late'
-
-    const { app, result } = await withTimeFor('early', async (ms) => {
-      const app = project(hookSettings({ PreToolUse: { command, timeout: ms / 1000 } }))
+    async function attempt(ms: number) {
+      const timeout = ms / 1000
+      const command = `sleep ${timeout / 4}; touch early; sleep ${timeout * 2.5}; touch late`
+      const app = project(hookSettings({ PreToolUse: { command, timeout } }))
       return { app, result: await app.use('bash', { command: 'echo ran' }, TRUST) }
-    })
+    }
+
+    const { app, result } = await withTimeout(
+      attempt,
+      ({ app }) => app.exists('early') && !app.exists('late'),
+    )
 
     expect(app.exists('early'), 'a timeout of 2 should give the hook two seconds').toBe(true)
     expect(app.exists('late'), 'kill the hook when its time is up').toBe(false)

@@ -8,15 +8,15 @@ const SHORT_MS = 100
 const LONG_MS = 2000
 
 /**
- * Waiting out a timeout delays the verdict, so `attempt` gets a short one. Only if that was too
- * short for its program to write `file`, as on a busy machine, is it run again with a long one.
+ * Waiting out a timeout delays the verdict, so `attempt` gets a short one. A busy machine can spoil
+ * that, so unless it `wentWell`, it is run again with a long one.
  */
-export async function withTimeFor<T extends { app: Project }>(
-  file: string,
+export async function withTimeout<T>(
   attempt: (timeoutMs: number) => Promise<T>,
+  wentWell: (result: T) => boolean,
 ): Promise<T> {
   const first = await attempt(SHORT_MS)
-  return hasStarted(first.app, file) ? first : attempt(LONG_MS)
+  return wentWell(first) ? first : attempt(LONG_MS)
 }
 
 /** Whether a process has finished writing its number to `file`. */
@@ -25,9 +25,9 @@ export function hasStarted(app: Project, file: string): boolean {
 }
 
 /** Whether the process whose number is in `file` has ended, or soon does. */
-export async function hasEnded(app: Project, file: string): Promise<boolean> {
+export async function hasEnded(app: Project, file: string, patienceMs?: number): Promise<boolean> {
   const pid = Number(app.read(file))
-  return soon(() => !isRunning(pid))
+  return soon(() => !isRunning(pid), patienceMs)
 }
 
 /** Whether `isSo` holds now, or comes to. Only wrong code has to wait for the answer. */

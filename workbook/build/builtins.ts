@@ -7,7 +7,7 @@ import type { Plugin } from 'esbuild'
 export const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   setup(build) {
-    const filter = new RegExp(`^(node:)?(${builtinModules.join('|')})$`)
+    const filter = new RegExp(`^node:|^(${builtinModules.join('|')})$`)
     build.onResolve({ filter }, ({ path, kind, namespace }) => {
       if (kind !== 'import-statement') return undefined
       const next = namespace === 'builtin' ? 'loaded' : 'builtin'
@@ -18,7 +18,7 @@ export const lazyBuiltins: Plugin = {
       contents: `export * from '${path}'; export default process.getBuiltinModule('${path}')`,
     }))
     build.onLoad({ filter, namespace: 'loaded' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}')`,
+      contents: `module.exports = require('${path}')`,
     }))
   },
 }

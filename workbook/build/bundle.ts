@@ -1,17 +1,32 @@
 // Bundles an agent's folder into a command. The result needs Node, and nothing from the workbook.
 
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
-import { type BuildFailure, build } from 'esbuild'
+import { type BuildFailure, type BuildOptions, build } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
-import { readText, writeWhole } from '../files.ts'
+import { type Files, readText, writeFiles, writeWhole } from '../files.ts'
+import { mustStayModule } from './as-module.ts'
 import { lazyBuiltins } from './builtins.ts'
 import { asScript } from './script.ts'
 import { slimZod } from './slim-zod.ts'
 
 /** Each finds a binary in a package beside its own, so it is copied and not bundled. */
 const NATIVE = ['@vscode/ripgrep', 'oxc-parser']
+
+/** Bundled CommonJS packages still call `require` for Node's own modules. */
+const PREAMBLE = `#!/usr/bin/env node
+import { createRequire as __createRequire } from 'node:module'
+const require = __createRequire(import.meta.url);`
 
 /** Marks a folder as one that a later build may replace. */
 const MANIFEST = { private: true, type: 'module', workbookBuild: 1 }
@@ -22,12 +37,11 @@ export function isBuild(folder: string): boolean {
 
 /** Replaces `destination`, but only once the new build is whole. Returns the command's path. */
 export async function buildAgent(source: string, destination: string, name: string) {
-  const { outputFiles, metafile } = await compile(source)
+  const { files, metafile } = await bundle(source, name)
   mkdirSync(dirname(destination), { recursive: true })
   const draft = mkdtempSync(`${destination}.draft-`)
   try {
-    cpSync(join(import.meta.dirname, 'command.js'), join(draft, name))
-    writeWhole(join(draft, 'agent.js'), asScript(outputFiles[0].text))
+    writeFiles(draft, files)
     writeWhole(join(draft, 'package.json'), `${JSON.stringify(MANIFEST)}\n`)
     const imported = Object.values(metafile.outputs).flatMap(({ imports }) => imports)
     for (const native of NATIVE.filter((each) => imported.some(({ path }) => path === each))) {
@@ -42,19 +56,34 @@ export async function buildAgent(source: string, destination: string, name: stri
   return join(destination, name)
 }
 
-async function compile(source: string) {
+/** Either way, what the agent imports only when it needs it, such as the MCP client, runs only then. */
+async function bundle(source: string, name: string) {
+  const whole = await compile(source, { plugins: [lazyBuiltins, slimZod] })
+  if (!mustStayModule(source, whole.metafile)) {
+    const files: Files = new Map([
+      [name, readFileSync(join(import.meta.dirname, 'command.js'), 'utf8')],
+      ['agent.js', asScript(whole.outputFiles[0].text)],
+    ])
+    return { files, metafile: whole.metafile }
+  }
+  const options = { splitting: true, outdir: 'out', banner: { js: PREAMBLE }, plugins: [slimZod] }
+  const { outputFiles, metafile } = await compile(source, options)
+  const nameOf = (path: string) => (basename(path) === 'main.js' ? name : basename(path))
+  return { files: new Map(outputFiles.map(({ path, text }) => [nameOf(path), text])), metafile }
+}
+
+async function compile(source: string, options: BuildOptions) {
   try {
     return await build({
+      ...options,
       absWorkingDir: source,
       entryPoints: ['./main.ts'],
-      // What the agent imports only when it needs it, such as the MCP client, still runs only then.
       bundle: true,
       external: NATIVE,
       format: 'esm',
       platform: 'node',
       target: 'node20',
       minify: true,
-      plugins: [lazyBuiltins, slimZod],
       metafile: true,
       write: false,
       logLevel: 'silent',

@@ -6,11 +6,15 @@
 const fs = process.getBuiltinModule('node:fs')
 const { createRequire } = process.getBuiltinModule('node:module')
 const { Script } = process.getBuiltinModule('node:vm')
+const { crc32 } = process.getBuiltinModule('node:zlib')
 
-const filename = `${import.meta.dirname}/agent.js`
+const SEAL_BYTES = 64
+
+const folder = import.meta.dirname
+const filename = `${folder}/agent.js`
 // Node would accept the compiled code of any other script of the same length.
-const made = fs.statSync(filename).ctimeMs
-const cache = `${import.meta.dirname}/compiled-${process.version}-${made}`
+const made = `${fs.statSync(filename).ctimeMs}`
+const cache = `${folder}/compiled-${process.version}`
 
 const cachedData = readCache()
 const script = new Script(fs.readFileSync(filename, 'utf8'), { filename, cachedData })
@@ -18,9 +22,16 @@ if (!cachedData || script.cachedDataRejected) saveAfterFirstRequest()
 const run = script.runInThisContext()
 await run(createRequire(filename), (name, options) => import(name, options), import.meta)
 
+/** It follows the code in the cache. Node does not check for damage, and would crash on it. */
+function sealOf(code) {
+  return Buffer.from(`${made} ${crc32(code)}`.padEnd(SEAL_BYTES))
+}
+
 function readCache() {
   try {
-    return fs.readFileSync(cache)
+    const saved = fs.readFileSync(cache)
+    const code = saved.subarray(0, -SEAL_BYTES)
+    return sealOf(code).equals(saved.subarray(-SEAL_BYTES)) ? code : undefined
   } catch {
     return undefined
   }
@@ -35,7 +46,8 @@ function saveAfterFirstRequest() {
     // Another run may be reading the cache at this moment.
     const draft = `${cache}.${process.pid}`
     try {
-      fs.writeFileSync(draft, script.createCachedData(), { flush: true })
+      const code = script.createCachedData()
+      fs.writeFileSync(draft, Buffer.concat([code, sealOf(code)]))
       fs.renameSync(draft, cache)
     } catch {
       // The folder is not ours, or the disk is full. The agent only starts more slowly.

@@ -28,9 +28,9 @@ export async function warmUp(signal: AbortSignal): Promise<void> {
       // Requests through msw never give way, so without this the job would not be heard.
       await sleep(0, undefined, { signal })
     }
-    for (const name of SLOW_TO_LOAD) await import(/* @vite-ignore */ name)
-  } catch (error) {
-    if (!signal.aborted) throw error
+    for (const name of SLOW_TO_LOAD) if (!signal.aborted) await import(/* @vite-ignore */ name)
+  } catch {
+    // The job has come. If something is broken instead, the tests will say what.
   } finally {
     await server.close()
   }

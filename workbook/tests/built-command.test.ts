@@ -1,7 +1,7 @@
 // A build runs its agent as a script with cached code. Nobody should be able to tell, but by the time.
 
 import { spawnSync } from 'node:child_process'
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { buildAgent } from '../build/bundle.ts'
@@ -39,35 +39,65 @@ if (!process.argv.includes('--help')) {
 }
 console.log('first')`
 
-test('every kind of import means what it did in the module', async () => {
+test('in a script, imports mean what they did in the module', async () => {
   const plugin = join(scratchFolder(), 'plugin.mjs')
   writeFileSync(plugin, "export const word = await 'plugged'")
   const agent = await built({
-    'late.ts': "import { EOL } from 'os'\nconsole.log('late')\nexport const eol = EOL",
     'main.ts': `
-      import Emitter, { once } from 'node:events'
-      import * as path from 'path'
+      import { basename, type ParsedPath } from 'path'
       import { readFile } from 'node:fs/promises'
       import { rgPath } from '@vscode/ripgrep'
       import * as ripgrep from '@vscode/ripgrep'
       export const text = /é🙂/.source + ' import.meta import(x)'
-      console.log(text, typeof new Emitter().on, once === Emitter.once, path.basename('a/b'))
+      console.log(text, basename('a/b'), (await import('node:path')).sep)
       console.log((await readFile(rgPath)).length > 0, ripgrep.rgPath === rgPath)
-      console.log((await import(process.argv[2])).word, import.meta.filename)
-      console.log((await import('./late.ts')).eol.length, (await import('node:path')).sep)`,
+      console.log((await import(process.argv[2])).word, import.meta.filename)`,
   })
 
   const { stdout, stderr } = agent.run(plugin)
 
+  expect(existsSync(agent.script)).toBe(true)
   expect(stderr).toBe('')
-  expect(stdout.split('\n')).toEqual([
-    'é🙂 import.meta import(x) function true b',
-    'true true',
-    `plugged ${agent.command}`,
-    'late',
-    '1 /',
-    '',
-  ])
+  expect(stdout).toBe(`é🙂 import.meta import(x) b /\ntrue true\nplugged ${agent.command}\n`)
+})
+
+test.each([
+  [
+    'a cycle that loads late, with a top-level await',
+    {
+      'main.ts': "console.log((await import('./a.ts')).a)",
+      'a.ts': "import { s } from './s.ts'\nimport { b } from './b.ts'\nexport const a = s + b",
+      'b.ts': "import { a } from './a.ts'\nexport const b = 1\nglobalThis.later = () => a",
+      's.ts': 'export const s = await 1',
+    },
+    /^2\n$/,
+  ],
+  [
+    'a late file that needs what this Node lacks',
+    {
+      'main.ts': "await import('./a.ts').catch(() => console.log('without'))",
+      'a.ts': "import 'node:absent'",
+    },
+    /^without\n$/,
+  ],
+  [
+    "a patch on one of Node's modules",
+    {
+      'main.ts': `import fs, { existsSync } from 'node:fs'
+        fs.existsSync = (path) => !existsSync(path)
+        console.log(fs.existsSync('/'))`,
+    },
+    /^false\n$/,
+  ],
+  [
+    'a misspelt name',
+    { 'main.ts': "import { existSync } from 'node:fs'\nglobalThis.later = () => existSync('/')" },
+    /export named 'existSync'/,
+  ],
+])('an agent with %s behaves as a module', async (_, files, printed) => {
+  const { stdout, stderr } = (await built(files)).run()
+
+  expect(stdout + stderr).toMatch(printed)
 })
 
 test.each([
@@ -92,15 +122,18 @@ test('the first run that sends a request keeps its code, and later runs use it',
   expect(statSync(cache).ino, 'code that Node turns down is saved again').toBe(ino)
 })
 
-test('a cache that was cut short is replaced', async () => {
+test.each([
+  ['cut short', (whole) => whole.subarray(0, whole.length >> 1)],
+  ['damaged', (whole) => whole.fill(0, 200, whole.length - 200)],
+])('a cache that was %s is replaced', async (_, spoil) => {
   const agent = await built({ 'main.ts': REQUESTING })
   agent.run()
   const [cache] = agent.caches()
-  const whole = readFileSync(cache)
-  writeFileSync(cache, whole.subarray(0, whole.length >> 1))
+  const spoilt = spoil(readFileSync(cache))
+  writeFileSync(cache, spoilt)
 
   expect(agent.run().stdout).toBe('first\n')
-  expect(statSync(cache).size).toBeGreaterThan(whole.length >> 1)
+  expect(readFileSync(cache).equals(spoilt)).toBe(false)
 })
 
 test('the cache of another script of the same length is not run', async () => {
@@ -110,6 +143,7 @@ test('the cache of another script of the same length is not run', async () => {
   writeFileSync(agent.script, readFileSync(agent.script, 'utf8').replace('"first"', '"other"'))
 
   expect(agent.run().stdout).toBe('other\n')
+  expect(agent.caches()).toHaveLength(1)
 })
 
 test('a cache that can be neither read nor saved goes unmentioned, and leaves no draft', async () => {

@@ -32,6 +32,9 @@ test('by a link, in another project, it searches, parses and calls an MCP server
 
   const found = { isError: false, text: expect.stringContaining(word) }
   expect(resultsOf(exchanges[1].request)).toMatchObject([found, found, found])
+  expect(readdirSync(built), 'it should start from kept code next time').toContain(
+    `compiled-${process.version}`,
+  )
 })
 
 test("a learner's finished m9 runs from another folder, with their own code in it", async () => {

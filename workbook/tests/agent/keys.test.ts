@@ -16,7 +16,8 @@ test.each(['m0-repl', LAST])('%s takes a paste, Backspace and Ctrl-C', async (fo
 
   run.press('never sent')
   run.interrupt()
-  await run.waitFor('Ctrl-C again')
+  // The warning and the prompt may come apart, and `send` must not take that prompt for its own.
+  await run.waitFor(/Ctrl-C again to quit\.\s+> $/)
   await run.send('hi')
   expect(run.requests.map(promptOf)).toEqual(['one\n\tand two', '山', 'hi'])
 

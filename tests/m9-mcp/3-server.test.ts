@@ -1,15 +1,12 @@
 // m9.3: the notes server, spoken to directly and then through the agent.
 import { spawn } from 'node:child_process'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { pathToFileURL } from 'node:url'
+import { TSX } from '../../workbook/run/typescript.ts'
 import { throwIfBlank } from '../support/guard.ts'
 import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 import { targetAgent } from '../support/target.ts'
 import { mcpJson, TRUST } from './servers.ts'
-
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href
 
 function notesServer() {
   const script = join(targetAgent().folder, 'mcp/notes-server.ts')

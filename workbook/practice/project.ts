@@ -1,10 +1,12 @@
 // Ways to look at a project with whichever tools the request offers, and to read their results.
 
 import { posix } from 'node:path'
+import type { ToolResult } from '../fake/read.ts'
 import { MATCHED_CHARS, type Turn } from './turn.ts'
 
 const NOT_SOURCE =
   /(^|\/)(\.[^/]+|node_modules|dist|build)(\/|$)|lock|\.(png|jpe?g|gif|ico|pdf|zip|gz|woff2?)$/
+const MISSING = /(not|n't) exist|no (such )?file|not found|ENOENT|did you mean/i
 
 /** A tool's remark, such as `[12 more not shown]`, as against one of its findings. */
 export function isRemark(line: string): boolean {
@@ -69,10 +71,17 @@ export function sourceFiles(turn: Turn): string[] {
   return findFiles(turn, '*', () => true).paths.filter((path) => !NOT_SOURCE.test(path))
 }
 
+/** Whether a read found no file at its path. From m7 it may have shown another file instead. */
+export function wasMissing({ input, text, isError }: ToolResult): boolean {
+  const [first] = text.split('\n')
+  const remark = isError ? text : first.includes(`${input.path}`) ? first : ''
+  return MISSING.test(remark.replaceAll(`${input.path}`, ''))
+}
+
 /** Reads a file, and looks for it by name if it is not where the prompt said. */
 export function readSomewhere(turn: Turn, path: string): { path: string; text: string } {
   const result = turn.try('read_file', { path })
-  if (!result.isError || !/exist|no such|not found|ENOENT/i.test(result.text)) {
+  if (!result.isError || !wasMissing(result)) {
     // From m7, a first line with no number may say that another file was read.
     const note = /^[^\d\s].*/.exec(result.text)?.[0] ?? ''
     const named = note.match(/[\w./-]+\.\w+/g)?.find((each) => each !== path)

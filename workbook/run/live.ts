@@ -1,9 +1,10 @@
 // Finds the server, key and model for `--live`. Nothing else in the workbook reads them.
 
 import { join } from 'node:path'
-import { parseEnv } from 'node:util'
+import { parse } from 'dotenv'
 import { UserError } from '../cli/errors.ts'
-import { readText } from '../files.ts'
+import { readBytes } from '../files.ts'
+import { textOf } from '../work/saved.ts'
 
 const DEFAULT_URL = 'https://api.anthropic.com'
 const DEFAULT_MODEL = 'claude-sonnet-5-6'
@@ -17,8 +18,8 @@ export interface Live {
 
 /** Each setting comes from the environment, or else from the workbook's .env. */
 export function liveSettings(root: string, env: NodeJS.ProcessEnv): Live {
-  const saved = parseEnv(readText(join(root, '.env')) ?? '') as NodeJS.ProcessEnv
-  const setting = (name: string) => env[name]?.trim() || saved[name]?.trim()
+  const saved = readDotEnv(join(root, '.env'))
+  const setting = (name: string) => env[name]?.trim() || saved.get(name)?.trim() || undefined
 
   const key = setting('ANTHROPIC_API_KEY')
   if (!key) {
@@ -40,4 +41,20 @@ export function liveSettings(root: string, env: NodeJS.ProcessEnv): Live {
   }
   const model = setting('ANTHROPIC_MODEL') ?? DEFAULT_MODEL
   return { url: (url.origin + url.pathname).replace(/\/+$/, ''), key, model }
+}
+
+/** A setting that was lost in silence could send a local server's key to Anthropic. */
+function readDotEnv(file: string): Map<string, string> {
+  const text = textOf(readBytes(file) ?? Buffer.alloc(0))
+  // Not Node's parseEnv, which in Node 20 loses the setting after an indented comment.
+  const saved = new Map(Object.entries(parse(text)).map(([name, to]) => [name.toUpperCase(), to]))
+  for (const [index, line] of text.split('\n').entries()) {
+    const name = /^[^#=]*?(ANTHROPIC_\w+)/i.exec(line)?.[1].toUpperCase()
+    if (!name || saved.has(name)) continue
+    throw new UserError(
+      `Line ${index + 1} of ${file} names ${name}, but does not set it.`,
+      `Write it as ${name}=VALUE, or put a # before it.`,
+    )
+  }
+  return saved
 }

@@ -100,18 +100,6 @@ describe('ordinary phrasings', () => {
       ],
     ],
     [
-      'write_file',
-      { path: 'hello.txt', content: 'hi there\n' },
-      [
-        'create hello.txt that says hi there',
-        'Create a file called hello.txt with the text "hi there"',
-        'write "hi there" to hello.txt',
-        'make a new file hello.txt containing hi there',
-        "create a file named hello.txt with content 'hi there'",
-      ],
-    ],
-    ['write_file', { path: 'notes.txt' }, ['create a file']],
-    [
       'bash',
       { command: 'npm test' },
       [
@@ -135,6 +123,25 @@ describe('ordinary phrasings', () => {
     for (const prompt of prompts) {
       expect(practiceModel(requestOf(prompt)).content.at(-1), prompt).toMatchObject({ name, input })
     }
+  })
+
+  test.each([
+    ['create hello.txt that says hi there', 'hello.txt', 'hi there\n'],
+    ['Create a file called hello.txt with the text "hi there"', 'hello.txt', 'hi there\n'],
+    ['write "hi there" to hello.txt', 'hello.txt', 'hi there\n'],
+    ['make a new file hello.txt containing hi there', 'hello.txt', 'hi there\n'],
+    ["create a file named hello.txt with content 'hi there'", 'hello.txt', 'hi there\n'],
+    ['create a file', 'notes.txt', '\n'],
+  ])('"%s" writes a file, once it has seen that there is none', (prompt, path, content) => {
+    const look = { type: 'tool_use', id: 'a', name: 'read_file', input: { path } }
+    const none = { type: 'tool_result', tool_use_id: 'a', content: 'No such file', is_error: true }
+    const round = [
+      { role: 'assistant', content: [look] },
+      { role: 'user', content: [none] },
+    ]
+    expect(practiceModel(requestOf(prompt, ...round)).content).toMatchObject([
+      { name: 'write_file', input: { path, content } },
+    ])
   })
 
   test('when lost, it says what it is, and lists only what it does understand', () => {

@@ -1,5 +1,7 @@
 // The relay that a live run goes through, with the fake standing in for the live server.
 
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import Anthropic from '@anthropic-ai/sdk'
 import { expect, onTestFinished, test } from 'vitest'
 import { listen } from '../fake/loopback.ts'
@@ -84,3 +86,26 @@ test.each(['localhost:8080', 'ftp://host.invalid', 'http://me:secret@host.invali
     expect(() => liveSettings(scratchFolder(), env)).toThrow('not a plain web address')
   },
 )
+
+function settingsFrom(content) {
+  const root = scratchFolder()
+  writeFileSync(join(root, '.env'), content)
+  return liveSettings(root, {})
+}
+
+const LOCAL = 'http://localhost:8080'
+
+test.each([
+  `ANTHROPIC_API_KEY=word\n   \nANTHROPIC_BASE_URL=${LOCAL}`,
+  `ANTHROPIC_API_KEY=word\n  # my server\nANTHROPIC_BASE_URL=${LOCAL}`,
+  `ANTHROPIC_MODEL=\r\nexport ANTHROPIC_API_KEY = "word"\r\n\tanthropic_base_url=${LOCAL} # mine`,
+  Buffer.from(`\ufeffANTHROPIC_API_KEY=word\r\nANTHROPIC_BASE_URL=${LOCAL}\r\n`, 'utf16le'),
+])('an untidy .env keeps its server: %#', (content) => {
+  expect(settingsFrom(content)).toEqual({ url: LOCAL, key: 'word', model: 'claude-sonnet-5-6' })
+})
+
+test('in .env, an empty value means unset, and a line that sets nothing is refused', () => {
+  const key = 'ANTHROPIC_API_KEY=word\n'
+  expect(settingsFrom(`${key}ANTHROPIC_BASE_URL=`).url).toBe('https://api.anthropic.com')
+  expect(() => settingsFrom(`${key}set ANTHROPIC_BASE_URL=${LOCAL}`)).toThrow(/Line 2 .* not set/)
+})

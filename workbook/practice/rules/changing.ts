@@ -3,18 +3,26 @@
 import { posix } from 'node:path'
 import { shellWord } from '../../cli/text.ts'
 import { headerFor, placeFor } from '../instructions.ts'
-import { pathIn } from '../project.ts'
+import { pathIn, wasMissing } from '../project.ts'
 import { runCommand, wasRefused } from '../refusals.ts'
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 const CONTENT =
   /\s(?:that says|which says|saying|that contains|containing|with(?: the)?(?: text| contents?| words?| line)?):?\s+(.+)$/is
+const CREATING = /^(?:create|make|write|add|save|touch|put|new)\b.*(?:\bfile\b|\w\.[a-z]\w*)/is
+/** As in "add a comment to a.js" and "make a.js faster". */
+const EDITING = /^add (?!(?:a |the )?(?:new )?file\b).* (?:to|in) |^make \S+\.\w+ \w/is
 const WORDS = '(`[^`]*`|"[^"]*"|\'[^\']*\'|\\S+)'
 
 const unquoted = (text: string) => text.replace(/^([`"'])(.*)\1\.?$/s, '$2')
 
-/** Writes a file. Told "no, call it OTHER" or "no, put it in FOLDER", it does that. */
+/** Writes a new file. Told "no, call it OTHER" or "no, put it in FOLDER", it does that. */
 function create(turn: Turn, path: string, text: string): string {
+  // A few rules cannot tell "put this in it" from "replace it with this", so they never overwrite.
+  if (turn.has('write_file') && !wasMissing(turn.try('read_file', { path }))) {
+    return `I left ${path} alone. I write only new files, and that one may hold your work.
+To change it, say: replace OLD with NEW in ${path}`
+  }
   const header = headerFor(turn, path)
   if (header) turn.say('My instructions say how a new file starts.')
   const content = `${[header, text].filter(Boolean).join('\n')}\n`
@@ -73,7 +81,7 @@ export const changing: Rule[] = [
   },
   {
     example: 'create notes.txt that says buy milk',
-    when: /^(?:create|make|write|add|save|touch|put|new)\b.*(?:\bfile\b|\w\.[a-z]\w*)/is,
+    when: (prompt) => CREATING.test(prompt) && !EDITING.test(prompt.replace(CONTENT, '')),
     answer(turn) {
       const [, words, target] =
         /\b(?:write|save|put) (.+) (?:to|into|in) (?:a |the )?(?:new )?(?:file )?(?:called |named )?(\S+\.\w\S*)$/is.exec(

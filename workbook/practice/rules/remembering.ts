@@ -1,7 +1,7 @@
 // What the system prompt tells the model, and /init, which drafts an AGENT.md.
 
 import { parsed } from '../../fake/check-shape.ts'
-import { linesIn, pathsInTree } from '../project.ts'
+import { linesIn, pathsInTree, wasMissing } from '../project.ts'
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 function commandsOf(turn: Turn): string[] {
@@ -24,9 +24,11 @@ function init(turn: Turn): string {
       .join(', ')}`
   })
   const commands = paths.includes('package.json') ? commandsOf(turn) : []
-  const kept = paths.includes('AGENT.md')
-    ? linesIn(turn.use('read_file', { path: 'AGENT.md' }))
-    : ['# Notes for a coding agent']
+  const old = turn.try('read_file', { path: 'AGENT.md' })
+  const kept = wasMissing(old) ? ['# Notes for a coding agent'] : linesIn(turn.textOf(old))
+  if (/start_line=\d|characters cut/.test(old.text)) {
+    return 'I left AGENT.md alone. I saw only a part of it, and writing it would lose the rest.'
+  }
   const sections = Object.entries({ '## Commands': commands, '## Layout': layout })
   const added = sections.flatMap(([heading, rows]) =>
     rows.length === 0 || kept.includes(heading) ? [] : ['', heading, '', ...rows],

@@ -102,6 +102,31 @@ describe('each layer shows', () => {
     expect(app.read('AGENT.md')).toMatch(/whole cents.*npm test.*`lib\/`: extra\.js/s)
   })
 
+  test.each(['m2-tools', 'm7-ergonomics'])('%s never overwrites on a guess', async (folder) => {
+    const files = { 'src/util.js': 'mine\n', 'exists.bin': 'not found\0' }
+    const app = solution(folder, files)
+    const prompts = [
+      'add a comment to src/util.js',
+      'make src/util.js faster',
+      'make src/gone.js faster',
+      'put a header in src/util.js',
+      'write a test for src/util.js',
+      'touch src/util.js',
+      'create exists.bin',
+      'create lib/util.js that says new',
+    ]
+    await app.pipe(prompts, model)
+    expect(Object.keys(files).map((path) => app.read(path))).toEqual(Object.values(files))
+    expect([app.exists('src/gone.js'), app.read('lib/util.js')]).toEqual([false, 'new\n'])
+  })
+
+  test('/init leaves an AGENT.md that it has seen only a part of', async () => {
+    const long = 'A rule.\n'.repeat(2500)
+    const app = sample('m4-prompts', { 'AGENT.md': long })
+    await app.pipe(['/init'], model)
+    expect(app.read('AGENT.md')).toBe(long)
+  })
+
   test('m5 hands the reading to a subagent', async () => {
     const word = secret()
     const run = await sample('m5-subagents', { 'src/x.js': `// ${word}` }).ask(

@@ -1,7 +1,7 @@
 // Reads and writes the workbook's files: an agent's folder as a whole, and single files safely.
 
 import { createHash } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { plainText } from './regions.ts'
 
@@ -11,14 +11,14 @@ export type Files = Map<string, string>
 /** Packages, hidden files, and what editors and merges leave lying about. */
 const LITTER = /^(node_modules|\..*|.*~|#.*#|.*\.(swp|orig|rej|draft))$/
 
-/** The paths of a folder's files, sorted. A missing folder has none. */
-export function listFiles(folder: string): string[] {
+/** The paths of a folder's files, sorted. A missing folder has none. `skip` tests each name. */
+export function listFiles(folder: string, skip?: RegExp): string[] {
   const entries = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []
   return entries
-    .filter(({ name }) => !LITTER.test(name))
+    .filter(({ name }) => !LITTER.test(name) && !skip?.test(name))
     .flatMap((entry) =>
       entry.isDirectory()
-        ? listFiles(join(folder, entry.name)).map((path) => `${entry.name}/${path}`)
+        ? listFiles(join(folder, entry.name), skip).map((path) => `${entry.name}/${path}`)
         : [entry.name],
     )
     .sort()
@@ -66,6 +66,15 @@ export function fingerprint(files: Files): string {
     .update(JSON.stringify([...files]))
     .digest('hex')
     .slice(0, 16)
+}
+
+/** Changes whenever one of these files is saved, without reading any. */
+export function stampOf(files: string[]): string {
+  const stamps = files.map((file) => {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return `${file} ${stats?.mtimeMs} ${stats?.size}`
+  })
+  return stamps.join('\n')
 }
 
 function unlessMissing<T>(read: () => T): T | undefined {

@@ -1,7 +1,7 @@
 // What the tests of both search tools need. From m7 a result has a heading, which these skip.
 import { utimesSync } from 'node:fs'
 import type { ToolResult } from '../../workbook/fake/read.ts'
-import type { Folder } from '../support/project.ts'
+import type { Folder } from '../support/folder.ts'
 
 function linesOf({ text, isError }: ToolResult, shape: RegExp): string[] {
   if (isError) throw new Error(`Wanted the search to succeed, but it said: ${text}`)

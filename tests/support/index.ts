@@ -12,7 +12,8 @@ export {
   transcriptOf,
 } from '../../workbook/fake/read.ts'
 export * from '../../workbook/fake/replies.ts'
+export { secret } from './folder.ts'
 export { project } from './project.ts'
-export { dialogueOf, lastResult, secret } from './script.ts'
+export { dialogueOf, lastResult } from './script.ts'
 export { agentHas } from './target.ts'
 export { core, field, task } from './tiers.ts'

@@ -1,19 +1,18 @@
 // A temporary project and home, and the ways to run the agent in them.
 
-import * as fs from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import type { ToolResult } from '../../workbook/fake/read.ts'
 import { call } from '../../workbook/fake/replies.ts'
 import type { Reply } from '../../workbook/fake/types.ts'
 import { removeFolder, temporaryFolder } from '../../workbook/temporary.ts'
+import { type Files, Folder } from './folder.ts'
 import { guard } from './guard.ts'
 import type { Run } from './run.ts'
 import type { Script } from './script.ts'
 import { type RunOptions, start } from './start.ts'
 import { type Agent, milestoneNumber, targetAgent } from './target.ts'
 
-/** By path. A path that ends in `/` is a folder, and any other object is written as JSON. */
-export type Files = Record<string, string | Uint8Array | object>
+export type { Files }
 
 export interface ProjectOptions {
   home?: Files
@@ -21,43 +20,6 @@ export interface ProjectOptions {
   git?: boolean
   /** The absolute folder of an agent to run in place of the suite's target. */
   agent?: string
-}
-
-export class Folder {
-  readonly dir: string
-
-  constructor(dir: string, files: Files) {
-    this.dir = dir
-    fs.mkdirSync(dir, { recursive: true })
-    for (const [path, content] of Object.entries(files)) this.write(path, content)
-  }
-
-  path(path: string): string {
-    return resolve(this.dir, path)
-  }
-
-  read(path: string): string {
-    if (!this.exists(path)) throw new Error(`Wanted the file ${path}, but there is none.`)
-    return fs.readFileSync(this.path(path), 'utf8')
-  }
-
-  exists(path: string): boolean {
-    return fs.existsSync(this.path(path))
-  }
-
-  write(path: string, content: Files[string]): void {
-    const isFolder = path.endsWith('/')
-    fs.mkdirSync(isFolder ? this.path(path) : dirname(this.path(path)), { recursive: true })
-    if (isFolder) return
-    const isRaw = typeof content === 'string' || content instanceof Uint8Array
-    fs.writeFileSync(this.path(path), isRaw ? content : JSON.stringify(content, null, 2))
-  }
-
-  /** Makes `path` a symbolic link to `target`. */
-  link(path: string, target: string): void {
-    fs.mkdirSync(dirname(this.path(path)), { recursive: true })
-    fs.symlinkSync(target, this.path(path))
-  }
 }
 
 export class Project extends Folder {

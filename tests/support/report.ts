@@ -23,7 +23,7 @@ export function report({ exchanges, stdout, stderr, exitCode }: Happened): strin
 }
 
 /** A refused request may have any shape, so nothing here trusts its type. */
-function describeRequest(request: ApiRequest, number: number): string[] {
+export function describeRequest(request: ApiRequest, number: number): string[] {
   const messages = Array.isArray(request.messages) ? request.messages : []
   const lines = messages.map((message, index) => {
     const content: unknown = message?.content
@@ -42,7 +42,7 @@ function describeBlock(block: Record<string, unknown> | null): string {
   return `tool_result${block.is_error ? ' (error)' : ''} ${clip(block.content)}`
 }
 
-function tail(name: string, output: string): string[] {
+export function tail(name: string, output: string): string[] {
   const lines = stripVTControlCharacters(output)
     .split(/[\r\n]+/)
     .filter((line) => line.trim())

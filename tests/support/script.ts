@@ -1,5 +1,4 @@
 // A test's stand-in for the model: replies in order, or a function of each request.
-import { randomBytes } from 'node:crypto'
 import { resultsOf, type ToolResult, textOf } from '../../workbook/fake/read.ts'
 import { say } from '../../workbook/fake/replies.ts'
 import type { ApiRequest, Reply } from '../../workbook/fake/types.ts'
@@ -36,9 +35,4 @@ export function lastResult(request: ApiRequest): ToolResult {
 /** Each message as `role: text`, so that a whole history can be compared at a glance. */
 export function dialogueOf(request: ApiRequest): string[] {
   return request.messages.map((message) => `${message.role}: ${textOf(message)}`)
-}
-
-/** A value that no agent can know unless a tool really brings it back. */
-export function secret(label = 'secret'): string {
-  return `${label}_${randomBytes(5).toString('hex')}`
 }

@@ -23,3 +23,12 @@ export interface Bug {
   /** Where the same fault was reported against a real agent. */
   thread?: string
 }
+
+/** `find` occurs exactly once in the reference of the task's stage. The verdict is `wrong` unless given. */
+export type WrongProgram = [
+  task: string,
+  mistake: string,
+  find: string,
+  replace: string,
+  verdict?: string,
+]

@@ -76,6 +76,6 @@ function unknown(word: string): UserError {
   return new UserError(
     `There is no milestone or task "${word}".`,
     `The milestones are ${milestones.map(({ folder }) => folder).join(', ')}. ` +
-      'Name one as in m2, or a task as in m2.3.',
+      'Name one as in m2, a task as in m2.3, or a from-scratch stage as in s2.',
   )
 }

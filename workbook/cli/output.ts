@@ -1,7 +1,7 @@
 // How every command speaks: results on stdout, advice on stderr, colour on a terminal only.
 
 import type { Io } from './command.ts'
-import { safe, safeJson } from './text.ts'
+import { safe, safeInJson } from './text.ts'
 
 export const TIP_LEVELS = ['none', 'minimal', 'full'] as const
 export type Tips = (typeof TIP_LEVELS)[number]
@@ -41,7 +41,7 @@ export function createOutput(io: Pick<Io, 'stdout' | 'stderr' | 'env'>, tips: Ti
     paint,
     scope: (...parts) => write(io.stdout, `${paint.bold(parts.join(' · '))}\n`),
     line: (text = '') => write(io.stdout, `${text}\n`),
-    json: (value) => write(io.stdout, `${safeJson(value)}\n`),
+    json: (value) => write(io.stdout, `${safeInJson(JSON.stringify(value, null, 2))}\n`),
     note: (text) => write(io.stderr, `${safe(text)}\n`),
     tip(text, level = 'minimal') {
       if (TIP_LEVELS.indexOf(level) > TIP_LEVELS.indexOf(tips)) return

@@ -11,9 +11,9 @@ export function safe(text: string): string {
 }
 
 /** JSON that is safe on a terminal too: JSON.stringify leaves some of those characters as they are. */
-export function safeJson(value: unknown): string {
+export function safeInJson(json: string): string {
   const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return JSON.stringify(value, null, 2).replace(CONTROL, escaped)
+  return json.replace(CONTROL, escaped)
 }
 
 /** One word of a command that we print for pasting. */

@@ -1,4 +1,4 @@
-// `./wb check`: grades a milestone, a task or the whole course.
+// `./wb check`: grades a milestone, a stage, a task or a whole track.
 
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
@@ -15,9 +15,11 @@ import { grade } from '../grader/grade.ts'
 import { gradesAsJson } from '../grader/json.ts'
 import { currentMilestone, saveOrSay } from '../grader/progress.ts'
 import { type Runner, withRunner } from '../grader/runner.ts'
-import { afterMilestone, earlierLine, focusOf, gradeLine, hasTrace } from '../grader/show.ts'
+import { afterUnit, earlierLine, focusOf, gradeLine, hasTrace } from '../grader/show.ts'
 import type { Grade } from '../grader/types.ts'
 import { isGreen } from '../grader/verdicts.ts'
+import { stageForRead } from '../scratch/ids.ts'
+import { CMD_FLAG } from '../scratch/program.ts'
 import { isStudentCopy } from '../starter/pristine.ts'
 
 /** Whose code is graded. */
@@ -32,13 +34,18 @@ interface Source {
 export const command: Command = {
   maxArgs: 1,
   flags: {
-    all: { help: 'Grade every milestone, each by its own tests' },
+    all: { help: 'Grade every milestone, each by its own tests. After `scratch`, every stage' },
     solution: { help: 'Grade the reference solution' },
     dir: { value: 'DIR', help: "Grade another copy's milestones with this copy's tests" },
     json: { help: 'Print every result as JSON' },
+    ...CMD_FLAG,
+    remember: { help: 'With --cmd: use that command from now on' },
+    forget: { help: 'Forget the command, and go back to agent.ts' },
   },
   async run(cli) {
     const { out, switches } = cli
+    const stage = stageForRead(cli)
+    if (stage) return (await import('../scratch/check.ts')).checkStages(cli, stage)
     const drill = drillForRead(cli.args.at(0), out)
     if (drill) return checkDrill(cli, drill)
     const source = findSource(cli)
@@ -52,7 +59,7 @@ export const command: Command = {
       for (const milestone of chosen)
         grades.push(await gradeOne(cli, runner, source, milestone, task))
       if (switches.has('json')) {
-        out.json(gradesAsJson(grades, (id) => join(source.shelf, milestoneOf(id).folder)))
+        out.json(gradesAsJson(grades, (id) => fileOf(source, id)))
       } else if (switches.has('all')) {
         summarise(cli, source, grades)
       } else {
@@ -61,6 +68,11 @@ export const command: Command = {
       return grades.every(isGreen) ? 0 : 1
     })
   },
+}
+
+function fileOf({ shelf }: Source, id: string): string {
+  const { folder, tasks } = milestoneOf(id)
+  return join(shelf, folder, tasks.find((task) => task.id === id)?.file ?? '')
 }
 
 function findSource({ root, cwd, switches, values: { dir } }: Cli): Source {
@@ -159,7 +171,7 @@ async function explain(cli: Cli, runner: Runner, source: Source, result: Grade, 
     )
     if (!isStudentCopy(cli.root)) out.tip(`Compare with the solution: ./wb diff ${result.id}`)
   } else if (task) out.tip(`\nGrade the whole milestone: ./wb check ${result.id}`)
-  else out.tip(`\n${focus ? 'Field tests are optional. ' : ''}${afterMilestone(result.id)}`)
+  else out.tip(`\n${focus ? 'Field tests are optional. ' : ''}${afterUnit(result.id)}`)
   if (focus && hasTrace(focus)) {
     out.tip(`To see every request of that test: ./wb trace ${focus.task}`)
   }

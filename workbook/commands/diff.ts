@@ -11,6 +11,8 @@ import { drillForRead } from '../drill/catalogue.ts'
 import { drillComparison } from '../drill/help.ts'
 import { readAgent } from '../files.ts'
 import { currentMilestone, progressOf } from '../grader/progress.ts'
+import { stageComparison } from '../scratch/help.ts'
+import { stageForRead } from '../scratch/ids.ts'
 import { requireSolutions } from '../starter/pristine.ts'
 
 export const command: Command = {
@@ -22,6 +24,18 @@ export const command: Command = {
   async run(cli) {
     const { root, out, args, switches, values } = cli
     requireSolutions(root)
+    const [from, to] = args.map((word) => stageForRead(cli, word))
+    if (args.length === 2 && !from !== !to) {
+      throw new UserError(
+        'A stage and a milestone cannot be compared.',
+        'Name two of a kind, as in: ./wb diff s1 s2',
+      )
+    }
+    if (from) {
+      showComparison(cli, stageComparison(root, from, to))
+      if (from.task && !to) out.tip(`\nFor the lines of that task alone: ./wb hint ${from.id} 3`)
+      return 0
+    }
     const drill = args.length === 1 ? drillForRead(args[0], out) : undefined
     if (drill) {
       showComparison(cli, drillComparison(root, drill))

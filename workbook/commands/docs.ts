@@ -4,7 +4,9 @@ import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import { closest, plural, readingWidth, safe, twoColumns, wrapped } from '../cli/text.ts'
+import { pageOf, unitOf } from '../course/index.ts'
 import { readSections, type Section, search } from '../docs/sections.ts'
+import { stageForRead } from '../scratch/ids.ts'
 
 const WINDOW_LINES = 50
 const MAX_OTHERS = 4
@@ -24,9 +26,9 @@ export const command: Command = {
     const page = sections.filter((section) => section.page.toLowerCase() === name)
     if (page.length > 0) return showPage(cli, page)
 
-    if (/^m?\d(\.\d+|-[a-z]+)?$/.test(name)) {
-      const { milestone, task } = resolveForRead(query, cli.out)
-      const lesson = sections.filter(({ page }) => page === `lessons/${milestone.folder}`)
+    if (/^[ms]?\d(\.\d+|-[a-z]+)?$/.test(name)) {
+      const { id, task } = stageForRead(cli, query) ?? resolveForRead(query, cli.out)
+      const lesson = sections.filter(({ page }) => `docs/${page}.md` === pageOf(unitOf(id)))
       const part = task && lesson.find(({ title }) => title.startsWith(task.id))
       if (part) return showSection(cli, part)
       if (lesson.length > 0) return showPage(cli, lesson)

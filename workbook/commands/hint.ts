@@ -11,12 +11,16 @@ import { drillHints } from '../drill/help.ts'
 import { readText } from '../files.ts'
 import { currentMilestone, progressOf } from '../grader/progress.ts'
 import { dedented, parseRegions } from '../regions.ts'
+import { stageHints } from '../scratch/help.ts'
+import { stageForRead } from '../scratch/ids.ts'
 import { type Hints, showHint } from '../work/hints.ts'
 
 export const command: Command = {
   maxArgs: 2,
   async run(cli) {
-    showHint(cli, findHints(cli, cli.args.at(0)), cli.args.at(1))
+    const stage = stageForRead(cli)
+    const hints = stage ? await stageHints(cli.root, stage) : findHints(cli, cli.args.at(0))
+    showHint(cli, hints, cli.args.at(1))
     return 0
   },
 }

@@ -12,22 +12,22 @@ interface Entry {
 
 export const COMMANDS: Record<string, Entry> = {
   status: {
-    usage: '[m2]',
+    usage: '[m2|s2]',
     summary: 'Show your progress and the next step',
     load: () => import('./status.ts'),
   },
   check: {
-    usage: '[m2|m2.3]',
-    summary: 'Grade a milestone or a task',
+    usage: '[m2|m2.3|s2]',
+    summary: 'Grade a milestone, a stage or a task',
     load: () => import('./check.ts'),
   },
   watch: {
-    usage: '[m2|m2.3]',
+    usage: '[m2|m2.3|s2]',
     summary: 'Grade on every save (this is npm start)',
     load: () => import('./watch.ts'),
   },
   hint: {
-    usage: '[m2.3] [STEP]',
+    usage: '[m2.3|s2.3] [STEP]',
     summary: "The idea, then an outline, then the solution's lines",
     load: () => import('./hint.ts'),
   },
@@ -42,8 +42,8 @@ export const COMMANDS: Record<string, Entry> = {
     load: () => import('./next.ts'),
   },
   reset: {
-    usage: 'm2|m2.3',
-    summary: 'Start a milestone or a task again, keeping a backup',
+    usage: 'm2|m2.3|s2',
+    summary: 'Start a milestone, a task or a stage again, keeping a backup',
     load: () => import('./reset.ts'),
   },
   restore: {
@@ -52,7 +52,7 @@ export const COMMANDS: Record<string, Entry> = {
     load: () => import('./restore.ts'),
   },
   run: {
-    usage: 'MILESTONE [-- AGENT FLAGS]',
+    usage: 'm2|s2|FILE [-- FLAGS]',
     summary: 'Run an agent: on the practice model, live, or with you as the model',
     load: () => import('./run.ts'),
   },

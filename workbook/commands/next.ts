@@ -7,6 +7,8 @@ import { safe } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { moveTo } from '../grader/progress.ts'
+import { afterUnit } from '../grader/show.ts'
+import { stageForWrite } from '../scratch/ids.ts'
 import { isWritten, pathOf } from '../work/attempt.ts'
 import { pending, refuseIfCutShort } from '../work/backups.ts'
 import { planCarry } from '../work/carry.ts'
@@ -16,6 +18,14 @@ export const command: Command = {
   maxArgs: 1,
   async run(cli) {
     const { root, out, args } = cli
+    const address = args[0] && stageForWrite(root, args[0], 'next')
+    if (address) {
+      out.scope('next', address.stage.name, 'your code')
+      out.line(
+        `There is nothing to carry, as one program grows through every stage.\n${afterUnit(address.stage.id)}`,
+      )
+      return 0
+    }
     refuseIfCutShort(root)
     const from = args[0] ? resolveForWrite(args[0], 'next').milestone : lastWritten(root)
     const to = milestones.at(milestones.indexOf(from) + 1)

@@ -1,10 +1,12 @@
-// `./wb reset`: puts a task or a milestone back as it was handed out, keeping a backup.
+// `./wb reset`: puts a task, a milestone or a stage back as it was at its start, keeping a backup.
 
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { drillForWrite, withBug } from '../drill/catalogue.ts'
 import { plantedAgent } from '../drill/state.ts'
+import { resetStage } from '../scratch/checkpoints.ts'
+import { stageForWrite } from '../scratch/ids.ts'
 import { pending, refuseIfCutShort } from '../work/backups.ts'
 import { carriedPath } from '../work/carried.ts'
 import { applyAndList } from '../work/report.ts'
@@ -21,6 +23,7 @@ interface Target extends Reset {
 
 export const command: Command = {
   maxArgs: 1,
+  flags: { solution: { help: 'Start a stage from the reference of the stage before' } },
   async run(cli) {
     const { root, out, args } = cli
     if (!args[0]) {
@@ -45,7 +48,24 @@ export const command: Command = {
   },
 }
 
-function findTarget({ root }: Cli, word: string): Target {
+function findTarget({ root, switches }: Cli, word: string): Target {
+  const address = stageForWrite(root, word, 'reset')
+  if (address?.task) {
+    throw new UserError(
+      `${word} has no place of its own in your program, so it cannot be reset alone.`,
+      `To start the whole stage again: ./wb reset ${address.stage.id}`,
+    )
+  }
+  if (address) {
+    const { id, stage } = address
+    return { id, label: stage.name, changes: resetStage(root, stage, switches.has('solution')) }
+  }
+  if (switches.has('solution')) {
+    throw new UserError(
+      '--solution is for a stage, such as s3.',
+      "A milestone's starter holds the reference already.",
+    )
+  }
   const drill = drillForWrite(word, 'reset')
   if (drill) {
     const changes = resetFolder(root, plantedAgent(root, drill).shownAs, withBug(root, drill))

@@ -7,6 +7,7 @@ import { safe } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import { drillForWrite } from '../drill/catalogue.ts'
 import { moveTo } from '../grader/progress.ts'
+import { stageForWrite } from '../scratch/ids.ts'
 import {
   type Backup,
   backupIds,
@@ -32,7 +33,7 @@ export const command: Command = {
     const entries = readEntries(root)
     if (switches.has('list')) return list(cli, entries)
 
-    const { id, backup } = choose(entries, args.at(0))
+    const { id, backup } = choose(root, entries, args.at(0))
     if (!backup) throw damaged(id)
     const changes = pending(root, changesToRestore(root, backup))
     out.scope('restore', id, `your files before ./wb ${backup.command}`, backup.time)
@@ -58,7 +59,7 @@ function readEntries(root: string): Entry[] {
   })
 }
 
-function choose(entries: Entry[], word: string | undefined): Entry {
+function choose(root: string, entries: Entry[], word: string | undefined): Entry {
   const named = entries.find(({ id }) => id === word)
   if (named) return named
   const seeList = 'To see the backups: ./wb restore --list'
@@ -68,7 +69,11 @@ function choose(entries: Entry[], word: string | undefined): Entry {
   const id =
     word === undefined || isTarget
       ? word
-      : (drillForWrite(word, 'restore') ?? resolveForWrite(word, 'restore')).id
+      : (
+          stageForWrite(root, word, 'restore') ??
+          drillForWrite(word, 'restore') ??
+          resolveForWrite(word, 'restore')
+        ).id
   const concerns = ({ target }: Backup) => !id || target === id || target.startsWith(`${id}.`)
   // A damaged backup is not passed over: the one before it is not what was asked for.
   const latest = entries.find(

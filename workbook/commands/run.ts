@@ -1,6 +1,6 @@
-// `./wb run`: runs one milestone's agent, by default on the practice model and the sample project.
+// `./wb run`: runs an agent, by default on the practice model and the sample project.
 
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
@@ -8,17 +8,36 @@ import { milestones } from '../course/index.ts'
 import { drillForRead } from '../drill/catalogue.ts'
 import { plantedAgent } from '../drill/state.ts'
 import { RUN_FLAGS, runSession } from '../run/session.ts'
+import { isFile } from '../scratch/command.ts'
+import { stageForRead } from '../scratch/ids.ts'
+import { CMD_FLAG } from '../scratch/program.ts'
 import { requireSolutions } from '../starter/pristine.ts'
 
 export const command: Command = {
   maxArgs: 1,
   takesRest: true,
-  flags: { solution: { help: 'Run the reference, not your code' }, ...RUN_FLAGS },
+  flags: { solution: { help: 'Run the reference, not your code' }, ...CMD_FLAG, ...RUN_FLAGS },
   async run(cli) {
-    const [word] = cli.args
+    const word = cli.args.at(0)
+    // A path in a milestone's folder means that milestone, as it does to every command.
+    if (
+      word &&
+      isFile(resolve(cli.cwd, word)) &&
+      !milestones.some(({ folder }) => word.includes(folder))
+    ) {
+      return (await import('../scratch/run.ts')).runFile(cli, word)
+    }
+    const stage = stageForRead(cli)
+    if (stage) return (await import('../scratch/run.ts')).runStage(cli, stage)
     if (word === undefined) {
       const ids = milestones.map(({ id }) => id).join(', ')
-      throw new UserError('run needs a milestone.', `Choose from ${ids}, as in: ./wb run m0`)
+      throw new UserError(
+        'run needs a milestone, a stage or a file.',
+        `Choose from ${ids}, as in: ./wb run m0`,
+      )
+    }
+    if (/\.(py|[cm]?[jt]s)$/.test(word) && !/m\d-/.test(word)) {
+      throw new UserError(`There is no file ${resolve(cli.cwd, word)}.`, 'Check its path.')
     }
     const drill = drillForRead(word, cli.out)
     const { id, folder } = resolveForRead(drill?.milestone ?? word, cli.out).milestone
@@ -28,11 +47,15 @@ export const command: Command = {
       const planted = join(cli.root, plantedAgent(cli.root, drill).shownAs)
       // The bug may be in the gate itself, so no drill that has tools is trusted to ask first.
       const risky = !['m0', 'm1'].includes(id)
-      return runSession(cli, { folder: planted, names: [drill.id, 'a drill'], ungated: risky })
+      return runSession(cli, {
+        agent: { folder: planted },
+        names: [drill.id, 'a drill'],
+        ungated: risky,
+      })
     }
     if (solution) requireSolutions(cli.root, 'To run your own agent, leave out --solution.')
     return runSession(cli, {
-      folder: join(cli.root, solution ? 'solutions' : 'milestones', folder),
+      agent: { folder: join(cli.root, solution ? 'solutions' : 'milestones', folder) },
       names: [folder, solution ? 'solution' : 'your code'],
       ungated,
     })

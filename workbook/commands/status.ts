@@ -6,42 +6,61 @@ import type { Command } from '../cli/command.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import type { Paint } from '../cli/output.ts'
 import { plural } from '../cli/text.ts'
-import { milestones } from '../course/index.ts'
+import { isStage, milestones, nameOf, pageOf, stages, trackOf } from '../course/index.ts'
 import {
   currentMilestone,
   type Progress,
   progressOf,
   type TaskProgress,
+  tasksPassed,
 } from '../grader/progress.ts'
-import { afterMilestone, earlierLine, tally, taskLine } from '../grader/show.ts'
+import { afterUnit, earlierLine, tally, taskLine } from '../grader/show.ts'
+import { ENTRY, SCRATCH } from '../scratch/folder.ts'
+import { currentStage, stageForRead } from '../scratch/ids.ts'
+import { stageProgress } from '../scratch/progress.ts'
 
 export const command: Command = {
   maxArgs: 1,
-  async run({ root, args, out }) {
-    const open = args[0] ? resolveForRead(args[0], out).milestone : currentMilestone(root)
-    const all = milestones
-      .filter((each) => each === open || existsSync(join(root, 'milestones', each.folder)))
-      .map((each) => progressOf(root, each))
-    out.scope('status', 'your code', `at ${open.folder}`)
+  async run(cli) {
+    const { root, args, out } = cli
+    const open =
+      stageForRead(cli)?.stage ??
+      (args[0] ? resolveForRead(args[0], out).milestone : currentMilestone(root))
+    const all: Progress[] = isStage(open)
+      ? stages.map((each) => stageProgress(root, each))
+      : milestones
+          .filter((each) => each === open || existsSync(join(root, 'milestones', each.folder)))
+          .map((each) => progressOf(root, each))
+    out.scope('status', 'your code', `at ${nameOf(open)}`)
     out.line()
     for (const progress of all) {
-      out.line(milestoneLine(out.paint, progress))
-      if (progress.milestone !== open) continue
+      out.line(unitLine(out.paint, progress))
+      if (progress.unit !== open) continue
       for (const task of progress.tasks) out.line(`  ${progressLine(out.paint, task)}`)
       if (progress.broken.length > 0) out.line(`  ${earlierLine(out.paint, progress.broken)}`)
     }
-    out.line(`\n${nextStep(progressOf(root, open))}`)
-    out.tip('To grade on every save: npm start', 'full')
+    if (!isStage(open)) out.line(`\n${scratchLine(root)}`)
+    for (const progress of all) if (progress.unit === open) out.line(`\n${nextStep(progress)}`)
+    out.tip(
+      `To grade on every save: ${isStage(open) ? `./wb watch ${open.id}` : 'npm start'}`,
+      'full',
+    )
     return 0
   },
 }
 
-function milestoneLine(paint: Paint, { milestone, tasks, done }: Progress): string {
+function unitLine(paint: Paint, { unit, tasks, done }: Progress): string {
   const passed = tasks.filter(({ last }) => last?.verdict === 'passed')
-  const width = Math.max(...milestones.map(({ folder }) => folder.length))
+  const width = Math.max(...trackOf(unit.id).map((each) => nameOf(each).length))
   const stale = passed.some((task) => task.stale) ? paint.yellow('  stale') : ''
-  const line = `${milestone.folder.padEnd(width)}  ${passed.length}/${tasks.length}  ${milestone.title}`
+  const line = `${nameOf(unit).padEnd(width)}  ${passed.length}/${tasks.length}  ${unit.title}`
   return `${done ? paint.green(`✓ ${line}`) : `  ${line}`}${stale}`
+}
+
+function scratchLine(root: string): string {
+  const passed = stages.reduce((sum, stage) => sum + tasksPassed(root, stage), 0)
+  const total = stages.flatMap(({ tasks }) => tasks).length
+  return `  From scratch: ${passed}/${total}. To see it: ./wb status ${currentStage(root).id}`
 }
 
 function progressLine(paint: Paint, { task, untouched, last, stale }: TaskProgress): string {
@@ -54,13 +73,15 @@ function progressLine(paint: Paint, { task, untouched, last, stale }: TaskProgre
   return taskLine(paint, task, last.verdict, notes.filter(Boolean).join(', '))
 }
 
-function nextStep({ milestone, tasks, done }: Progress): string {
-  const { id, folder } = milestone
-  if (done) return `${id} is done. ${afterMilestone(id)}`
+function nextStep({ unit, tasks, done }: Progress): string {
+  const { id } = unit
+  if (done) return `${id} is done. ${afterUnit(id)}`
   const open = tasks.find(({ last, stale }) => last?.verdict !== 'passed' || stale)
-  if (!open?.untouched) return `Next: ./wb check ${id}`
-  const reading = open === tasks[0] ? `read docs/lessons/${folder}.md, then ` : ''
-  const file = `milestones/${folder}/${open.task.file}`
+  if (!open?.untouched)
+    return `Next: ${isStage(unit) && !tasks[0].last ? `read ${pageOf(unit)}, then ` : ''}./wb check ${id}`
+  const reading = open === tasks[0] ? `read ${pageOf(unit)}, then ` : ''
+  const file =
+    'file' in open.task ? `milestones/${nameOf(unit)}/${open.task.file}` : `${SCRATCH}/${ENTRY}`
   return `Next: ${reading}write ${open.task.id} in ${file}\nGrade it with: ./wb check ${id}`
 }
 

@@ -11,6 +11,7 @@ import { listPages } from '../sync/blocks.ts'
 import { planSolutions } from '../sync/carry.ts'
 import { refreshedPage } from '../sync/pages.ts'
 import { Plan } from '../sync/plan.ts'
+import { planScratch } from '../sync/scratch.ts'
 import { planStarters } from '../sync/starters.ts'
 
 export const command: Command = {
@@ -38,6 +39,7 @@ export function planCode(root: string, course: Milestone[]): Plan {
   const plan = new Plan(root)
   const solutions = planSolutions(plan, course)
   if (!plan.steps.some(({ action }) => action === 'conflict')) planStarters(plan, solutions)
+  planScratch(plan)
   return plan
 }
 

@@ -3,10 +3,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import compactJson from 'json-stringify-pretty-compact'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
-import { safe, shellWord } from '../cli/text.ts'
+import { safe, safeInJson, shellWord } from '../cli/text.ts'
 import { readText, writeWhole } from '../files.ts'
+import { CMD_FLAG } from '../scratch/program.ts'
 import { lastTrace, readTrace, type Trace } from '../trace/record.ts'
 import { stepsOf } from '../trace/steps.ts'
 import { printStep, printSummary } from '../trace/summary.ts'
@@ -17,15 +19,19 @@ export const command: Command = {
     out: { value: 'FILE', help: 'Write the trace as one web page' },
     request: { value: 'N', help: 'Show what was new in one request, and its answer' },
     raw: { help: 'List every request; with --request, print it and its answer as JSON' },
+    ...CMD_FLAG,
   },
   async run(cli) {
     const { out, values, switches } = cli
     const { trace, name } = await findTrace(cli)
     const { header, exchanges } = trace
-    const again = ['./wb trace', ...cli.args.map(shellWord)].join(' ')
+    const again = [
+      './wb trace',
+      ...[...cli.args, ...(values.cmd ? ['--cmd', values.cmd] : [])].map(shellWord),
+    ].join(' ')
     const at = values.request === undefined ? undefined : requestNumber(values.request, trace) - 1
     if (at !== undefined && switches.has('raw')) {
-      out.json(exchanges[at])
+      out.line(safeInJson(compactJson(exchanges[at], { maxLength: 100 })))
       return 0
     }
 

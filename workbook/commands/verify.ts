@@ -58,7 +58,8 @@ function select({ args, out }: Cli): { names: string[]; chosen: Milestone[] } {
   if (stray)
     throw new UserError(`There is no proof "${stray}".`, `The proofs are ${all.join(', ')}.`)
   const names = all.filter((name) => args.includes(name))
-  const named = others.map((word) => resolveForRead(word, out).milestone)
+  // A stage is proved together with its milestone.
+  const named = others.map((word) => resolveForRead(word.replace(/^s(?=\d$)/, 'm'), out).milestone)
   return {
     names: names.length > 0 ? names : all,
     chosen: milestones.filter((each) => named.length === 0 || named.includes(each)),

@@ -5,20 +5,28 @@ import { join } from 'node:path'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
-import type { Milestone, Task } from '../course/types.ts'
-import { agentIn } from '../grader/agents.ts'
-import { grade } from '../grader/grade.ts'
-import { currentMilestone, saveOrSay } from '../grader/progress.ts'
-import { type Runner, withRunner } from '../grader/runner.ts'
-import { afterMilestone, focusOf } from '../grader/show.ts'
+import { shellWord } from '../cli/text.ts'
+import { nameOf } from '../course/index.ts'
+import { currentMilestone } from '../grader/progress.ts'
+import { withRunner } from '../grader/runner.ts'
+import { afterUnit, focusOf } from '../grader/show.ts'
 import { isGreen } from '../grader/verdicts.ts'
+import { stageForRead } from '../scratch/ids.ts'
+import { CMD_FLAG, findProgram } from '../scratch/program.ts'
 import { overview } from '../watch/screen.ts'
 import { Session } from '../watch/session.ts'
+import { milestoneSubject, type Subject, stageSubject } from '../watch/subject.ts'
 
 export const command: Command = {
   maxArgs: 1,
+  flags: CMD_FLAG,
   async run(cli) {
-    const { root, args, out, stdin, stdout, env } = cli
+    const { root, args, out } = cli
+    const address = stageForRead(cli)
+    if (address) {
+      const { stage, task } = address
+      return watch(cli, stageSubject(cli, await findProgram(cli, stage), stage, task?.id), task?.id)
+    }
     const { milestone, task } = args[0]
       ? resolveForRead(args[0], out)
       : { milestone: currentMilestone(root), task: undefined }
@@ -28,27 +36,30 @@ export const command: Command = {
         `To make it again: ./wb reset ${milestone.id}`,
       )
     }
-    const hasTerminal = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb'
-    await withRunner(root, (runner) =>
-      hasTerminal
-        ? new Session(cli, runner, milestone, task).run()
-        : once(cli, runner, milestone, task),
+    return withRunner(root, (runner) =>
+      watch(cli, milestoneSubject(cli, runner, milestone), task?.id),
     )
-    return 0
   },
 }
 
-async function once({ root, out }: Cli, runner: Runner, milestone: Milestone, first?: Task) {
-  out.scope('watch', milestone.folder, 'your code', 'once, as there is no terminal')
-  const agent = agentIn(root, 'milestones', milestone)
-  const result = await grade(runner, agent, { first, earlier: true, quick: true })
-  saveOrSay(root, result, out.note)
-  out.line(overview(out.paint, root, milestone, result))
-  const focus = focusOf(out.paint, result, agent.shownAs, first?.id)
+async function watch(cli: Cli, subject: Subject, first?: string): Promise<number> {
+  const { stdin, stdout, env } = cli
+  const hasTerminal = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb'
+  await (hasTerminal ? new Session(cli, subject, first).run() : once(cli, subject, first))
+  return 0
+}
+
+async function once({ root, out }: Cli, subject: Subject, first?: string): Promise<void> {
+  const { unit } = subject
+  out.scope('watch', nameOf(unit), subject.whose, 'once, as there is no terminal')
+  const result = await subject.read().grade({ first, say: out.note })
+  out.line(overview(out.paint, root, unit, result))
+  const focus = focusOf(out.paint, result, subject.shownAs, first)
   if (focus) out.line(`\n${focus.text}`)
+  const again = [unit.id, ...subject.flags].map(shellWord).join(' ')
   out.line(
     isGreen(result)
-      ? `\n${milestone.id} is done. ${afterMilestone(milestone.id)}`
-      : `\nSave, then grade it: ./wb check ${milestone.id}\nFor a hint: ./wb hint ${focus?.task}`,
+      ? `\n${unit.id} is done. ${afterUnit(unit.id)}`
+      : `\nSave, then grade it: ./wb check ${again}\nFor a hint: ./wb hint ${focus?.task}`,
   )
 }

@@ -1,4 +1,4 @@
-// The course: every milestone, in order.
+// The course: every milestone and every stage, in order.
 
 import { milestone as m0 } from './m0-repl.ts'
 import { milestone as m1 } from './m1-loop.ts'
@@ -10,7 +10,8 @@ import { milestone as m6 } from './m6-compaction.ts'
 import { milestone as m7 } from './m7-ergonomics.ts'
 import { milestone as m8 } from './m8-sessions.ts'
 import { milestone as m9 } from './m9-mcp.ts'
-import type { Milestone, Task } from './types.ts'
+import { STAGES } from './stages/index.ts'
+import type { Milestone, Stage, StageTask, Task, Unit } from './types.ts'
 
 export const milestones: Milestone[] = [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9]
 
@@ -26,4 +27,41 @@ export function milestoneOf(id: string): Milestone {
 /** The milestones from the first up to and including this one. */
 export function through(milestone: Milestone): Milestone[] {
   return milestones.slice(0, milestones.indexOf(milestone) + 1)
+}
+
+/** A copy that is handed out in parts has as many stages as milestones. */
+export const stages: Stage[] = STAGES.slice(0, milestones.length)
+
+export function isStage(unit: Unit): unit is Stage {
+  return 'name' in unit
+}
+
+/** The milestones or the stages, whichever `id` is one of, or a task of. */
+export function trackOf(id: string): Unit[] {
+  return id.startsWith('s') ? stages : milestones
+}
+
+/** The milestone or stage with this id, or the one that holds the task with this id. */
+export function unitOf(id: string): Unit {
+  return stages.find((stage) => stage.id === id.split('.')[0]) ?? milestoneOf(id)
+}
+
+export function unitAfter(id: string): Unit | undefined {
+  return trackOf(id).at(trackOf(id).indexOf(unitOf(id)) + 1)
+}
+
+export function taskOf(id: string): Task | StageTask {
+  const task = unitOf(id).tasks.find((each) => each.id === id)
+  if (!task) throw new Error(`The course has no task ${id}`)
+  return task
+}
+
+/** Such as `m1-loop` or `s1-loop`. */
+export function nameOf(unit: Unit): string {
+  return isStage(unit) ? unit.name : unit.folder
+}
+
+/** Relative to the root. */
+export function pageOf(unit: Unit): string {
+  return `docs/${isStage(unit) ? 'scratch' : 'lessons'}/${nameOf(unit)}.md`
 }

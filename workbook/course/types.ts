@@ -37,3 +37,29 @@ export interface Milestone {
   removes?: string[]
   tasks: Task[]
 }
+
+export interface StageTask {
+  /** Such as `s1.2`. */
+  id: string
+  title: string
+  /** What the program must do, in a sentence. The stage's page has the whole contract. */
+  brief: string
+  /** The idea, then an outline. */
+  hints: [string, string]
+  /** The third hint: declarations of the reference, or its `chdir` line, or its `main` loop. */
+  code: string[]
+}
+
+/** A step of the from-scratch track. Stage N follows milestone N. */
+export interface Stage {
+  /** Such as `s1`. */
+  id: string
+  /** Such as `s1-loop`: its page under docs/scratch/. */
+  name: string
+  title: string
+  summary: string
+  tasks: StageTask[]
+}
+
+/** What is graded as a whole. */
+export type Unit = Milestone | Stage

@@ -15,7 +15,7 @@ import { errorResponse, jsonResponse, sseResponse } from './wire.ts'
 const MAX_BODY_BYTES = 32 * 1024 * 1024
 
 export function createFake(options: FakeOptions): Fake {
-  const { respond, bare = false, now = Date.now } = options
+  const { bare = false, now = Date.now } = options
   const exchanges: Exchange[] = []
   const cache = new PromptCache()
   /** Replies that stopped with `pause_turn`: the one kind that may end a conversation. */
@@ -72,7 +72,7 @@ export function createFake(options: FakeOptions): Fake {
 
   async function answer(asked: Asked, exchange: Exchange, http: Request): Promise<Response> {
     const { request, pieces, model } = asked
-    const reply = await respond(request, http.signal)
+    const reply = await options.respond(request, http.signal)
     const { fault } = reply
     if (fault) exchange.fault = fault
     if (fault?.kind === 'status') return errorResponse(fault.status, fault.message, fault.headers)

@@ -18,6 +18,8 @@ export function fakeEnvironment(
     HOME: home,
     // Newer versions of Node can be told to send even loopback requests through a proxy.
     NODE_USE_ENV_PROXY: '0',
+    // Other languages' HTTP clients do so by default.
+    no_proxy: ['127.0.0.1', base.no_proxy ?? base.NO_PROXY].filter(Boolean).join(),
     ANTHROPIC_API_KEY: FAKE_KEY,
     ANTHROPIC_BASE_URL: url,
     // Without a key the SDK looks for a profile on disk. Here it finds none.

@@ -5,7 +5,7 @@ import type { Paint } from '../cli/output.ts'
 import { indent, plural, safe } from '../cli/text.ts'
 import type { Milestone } from '../course/types.ts'
 import { readAgent } from '../files.ts'
-import { typeErrors } from './compile.ts'
+import { type TypeFault, typeErrors } from './compile.ts'
 import type { Agent } from './run-tests.ts'
 import type { Runner } from './runner.ts'
 
@@ -18,10 +18,19 @@ export function agentIn(base: string, shelf: string, milestone: Milestone): Agen
 /** A type error decides no verdict, but it is often the quickest way to the fault. */
 export async function typeNote(runner: Runner, agent: Agent, paint: Paint): Promise<string> {
   const folder = await runner.stage(agent.milestone, agent.files)
-  const errors = await typeErrors(runner.root, folder)
+  return describeTypeErrors(await typeErrors(runner.root, folder), folder, agent.shownAs, paint)
+}
+
+/** `folder` is the copy that was checked. */
+export function describeTypeErrors(
+  errors: TypeFault[],
+  folder: string,
+  shownAs: string,
+  paint: Paint,
+): string {
   if (errors.length === 0) return ''
   const [{ file, line, message }] = errors
-  const first = `${file}:${line}: ${message}`.replaceAll(folder, () => agent.shownAs)
+  const first = `${file}:${line}: ${message}`.replaceAll(folder, () => shownAs)
   const heading = `TypeScript finds ${plural(errors.length, 'error')}${errors[1] ? '. The first' : ''}:`
   return `${paint.yellow(heading)}\n${indent(safe(first.split('\n').slice(0, 3).join('\n')))}`
 }

@@ -24,12 +24,17 @@ export async function compileError(folder: string): Promise<string | undefined> 
     })
     return undefined
   } catch (error) {
-    const [first] = (error as BuildFailure).errors ?? []
-    if (!first?.location) throw error
-    const { file, line, column, lineText } = first.location
-    const excerpt = column < 160 ? `\n\n${lineText.slice(0, 160)}\n${' '.repeat(column)}^` : ''
-    return `${join(folder, file)}:${line}: ${first.text}${excerpt}`
+    return describeBuildError(error as BuildFailure, folder)
   }
+}
+
+/** `folder` is where esbuild worked. An error with no place in the code is thrown again. */
+export function describeBuildError(error: BuildFailure, folder: string): string {
+  const [first] = error.errors ?? []
+  if (!first?.location) throw error
+  const { file, line, column, lineText } = first.location
+  const excerpt = column < 160 ? `\n\n${lineText.slice(0, 160)}\n${' '.repeat(column)}^` : ''
+  return `${resolve(folder, file)}:${line}: ${first.text}${excerpt}`
 }
 
 export interface TypeFault {

@@ -1,7 +1,7 @@
 // The shape of `wb check --json`, which programs rely on. docs/reference/formats.md describes it.
 
+import { taskOf } from '../course/index.ts'
 import { workbookVersion } from '../version.ts'
-import { taskOf } from './show.ts'
 import type { Grade, TestResult, Verdict } from './types.ts'
 import { isGreen } from './verdicts.ts'
 
@@ -15,11 +15,14 @@ const STATUS: Record<Verdict, Status> = {
   'does not compile': 'error',
   'never finished': 'error',
   'called process.exit': 'error',
+  crashed: 'error',
+  'sent no request': 'error',
+  'left processes': 'failed',
   'not run': 'error',
 }
 
-/** `folderOf` gives a milestone's folder, relative to the root of the copy that was graded. */
-export function gradesAsJson(grades: Grade[], folderOf: (id: string) => string): object {
+/** `fileOf` gives a task's file, relative to the root of the copy that was graded. */
+export function gradesAsJson(grades: Grade[], fileOf: (id: string) => string): object {
   return {
     version: 1,
     workbook: workbookVersion(),
@@ -33,7 +36,7 @@ export function gradesAsJson(grades: Grade[], folderOf: (id: string) => string):
       tasks: grade.tasks.map(({ id, verdict, message, tests }) => ({
         id,
         title: taskOf(id).title,
-        file: `${folderOf(grade.id)}/${taskOf(id).file}`,
+        file: fileOf(id),
         status: STATUS[verdict],
         verdict,
         message,

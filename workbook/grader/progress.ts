@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { milestones } from '../course/index.ts'
-import type { Milestone, Task } from '../course/types.ts'
+import type { Milestone, StageTask, Task, Unit } from '../course/types.ts'
 import { fingerprint, readAgent, readText } from '../files.ts'
 import { readRecord, writeRecord } from '../records.ts'
 import { isUntouched } from './blanks.ts'
@@ -21,17 +21,17 @@ interface Stored {
   earlier?: { failures: TestResult[] } & Stamp
 }
 
-export interface TaskProgress {
-  task: Task
+export interface TaskProgress<T = Task | StageTask> {
+  task: T
   untouched: boolean
   last?: TaskGrade & Stamp
   /** The code has changed since `last`. */
   stale: boolean
 }
 
-export interface Progress {
-  milestone: Milestone
-  tasks: TaskProgress[]
+export interface Progress<U extends Unit = Unit> {
+  unit: U
+  tasks: TaskProgress<U['tasks'][number]>[]
   /** Earlier milestones' tests that this agent, as it is now, is known to fail. */
   broken: TestResult[]
   /** Every task has passed on the code as it is now, and nothing earlier is broken. */
@@ -44,7 +44,7 @@ export function saveGrade(root: string, { id, fingerprint, tasks, earlier }: Gra
   const before = readStored(root, id)
   const others = before.tasks.filter((old) => !tasks.some((task) => task.id === old.id))
   const failures = earlier?.filter(({ verdict }) => verdict !== 'passed')
-  writeRecord(resultFile(root, id), VERSION, {
+  writeRecord(join(root, resultPath(id)), VERSION, {
     tasks: [...others, ...tasks.map((task) => ({ ...task, ...stamp }))],
     earlier: failures ? { failures, ...stamp } : before.earlier,
   })
@@ -59,22 +59,38 @@ export function saveOrSay(root: string, grade: Grade, say: (problem: string) => 
   }
 }
 
-export function progressOf(root: string, milestone: Milestone): Progress {
+export function progressOf(root: string, milestone: Milestone): Progress<Milestone> {
   const folder = join(root, 'milestones', milestone.folder)
-  const stored = readStored(root, milestone.id)
-  const now = stored.tasks.length > 0 ? fingerprint(readAgent(folder)) : undefined
-  const tasks = milestone.tasks.map((task) => {
+  return progressBy(root, milestone, {
+    fingerprint: () => fingerprint(readAgent(folder)),
+    isUntouched: (task) => isUntouched(task, readText(join(folder, task.file))),
+  })
+}
+
+/** `code` tells how the learner's code stands now. */
+export function progressBy<U extends Unit>(
+  root: string,
+  unit: U,
+  code: { fingerprint(): string; isUntouched(task: U['tasks'][number]): boolean },
+): Progress<U> {
+  const stored = readStored(root, unit.id)
+  const now = stored.tasks.length > 0 ? code.fingerprint() : undefined
+  const tasks = unit.tasks.map((task) => {
     const last = stored.tasks.find(({ id }) => id === task.id)
-    const untouched = isUntouched(task, readText(join(folder, task.file)))
-    return { task, untouched, last, stale: !!last && last.fingerprint !== now }
+    return {
+      task,
+      untouched: code.isUntouched(task),
+      last,
+      stale: !!last && last.fingerprint !== now,
+    }
   })
   const broken = now && stored.earlier?.fingerprint === now ? stored.earlier.failures : []
   const passed = tasks.every(({ last, stale }) => last?.verdict === 'passed' && !stale)
-  return { milestone, tasks, broken, done: passed && broken.length === 0 }
+  return { unit, tasks, broken, done: passed && broken.length === 0 }
 }
 
 /** By the last results, stale or not. */
-export function tasksPassed(root: string, { id }: Milestone): number {
+export function tasksPassed(root: string, { id }: Unit): number {
   return readStored(root, id).tasks.filter(({ verdict }) => verdict === 'passed').length
 }
 
@@ -97,12 +113,13 @@ function placeFile(root: string): string {
   return join(root, '.workbook', 'place.json')
 }
 
-function resultFile(root: string, id: string): string {
-  return join(root, '.workbook', 'results', `${id}.json`)
+/** Relative to the root. */
+export function resultPath(id: string): string {
+  return `.workbook/results/${id}.json`
 }
 
 function readStored(root: string, id: string): Stored {
-  const { tasks, earlier } = readRecord(resultFile(root, id), VERSION) as Partial<Stored>
+  const { tasks, earlier } = readRecord(join(root, resultPath(id)), VERSION) as Partial<Stored>
   const isList = (tests: unknown): boolean =>
     Array.isArray(tests) && tests.every((test) => typeof test?.name === 'string')
   const isWhole = (task: TaskGrade & Stamp): boolean =>

@@ -2,22 +2,16 @@
 
 import type { Paint } from '../cli/output.ts'
 import { indent, plural, safe, wrapped } from '../cli/text.ts'
-import { milestoneOf, milestones } from '../course/index.ts'
-import type { Task } from '../course/types.ts'
+import { isStage, pageOf, taskOf, unitAfter, unitOf } from '../course/index.ts'
+import type { StageTask, Task } from '../course/types.ts'
 import type { Grade, TaskGrade, TestResult } from './types.ts'
 import { firstFailure, hasFailed } from './verdicts.ts'
 
 const BRIEF_WIDTH = 76
 
-export function taskOf(id: string): Task {
-  const task = milestoneOf(id).tasks.find((each) => each.id === id)
-  if (!task) throw new Error(`The course has no task ${id}`)
-  return task
-}
-
 /** `state` is a verdict, or other words for a task that has none. */
-export function taskLine(paint: Paint, task: Task, state: string, note = ''): string {
-  const width = Math.max(...milestoneOf(task.id).tasks.map(({ title }) => title.length))
+export function taskLine(paint: Paint, task: Task | StageTask, state: string, note = ''): string {
+  const width = Math.max(...unitOf(task.id).tasks.map(({ title }) => title.length))
   const isQuiet = ['not started', 'not run', 'not checked', 'checking'].includes(state)
   const [mark, colour] =
     state === 'passed' ? ['✓', paint.green] : isQuiet ? ['·', paint.dim] : ['✗', paint.red]
@@ -41,9 +35,10 @@ export function tally({ verdict, tests }: TaskGrade): string {
 
 export function earlierLine(paint: Paint, earlier: TestResult[]): string {
   const failed = earlier.filter((test) => !hasPassed(test)).length
+  const label = isStage(unitOf(earlier[0].task)) ? 'Earlier stages' : 'Earlier milestones'
   return failed === 0
-    ? `  ${paint.green('✓')} Earlier milestones: ${plural(earlier.length, 'core test')} still passing`
-    : `  ${paint.red('✗')} Earlier milestones: ${paint.red(`${plural(failed, 'core test')} now failing`)}`
+    ? `  ${paint.green('✓')} ${label}: ${plural(earlier.length, 'core test')} still passing`
+    : `  ${paint.red('✗')} ${label}: ${paint.red(`${plural(failed, 'core test')} now failing`)}`
 }
 
 export interface Focus {
@@ -85,21 +80,25 @@ export function focusOf(
 }
 
 /** Whether `./wb trace` would have requests to show for this failure. */
-export function hasTrace({ kind, text }: Focus): boolean {
-  return kind !== 'earlier' && text.includes('The last request sent')
+export function hasTrace({ task, kind, text }: Focus): boolean {
+  // An earlier milestone's trace would be of that milestone's agent, where all stages share one.
+  return (kind !== 'earlier' || isStage(unitOf(task))) && text.includes('The last request sent')
 }
 
 function taskFailure(paint: Paint, grade: TaskGrade, shownAs: string): string {
   const { id, verdict, message, tests } = grade
-  if (tests.length === 0) {
+  if (tests.length === 0 && verdict !== 'not started') {
     const heading = verdict === 'not run' ? `${id} was not graded` : `The agent ${verdict}`
     return `${paint.red(heading)}\n\n${body(message)}`
   }
   const task = taskOf(id)
   const where = place(paint, grade, shownAs)
   if (verdict === 'not started' && message.startsWith(`Task ${id} `)) {
-    const briefs = Object.values(task.blanks).map(({ brief }) => body(wrapped(brief, BRIEF_WIDTH)))
-    const lesson = paint.dim(`  The lesson: docs/lessons/${milestoneOf(id).folder}.md`)
+    const parts = 'blanks' in task ? Object.values(task.blanks) : [task]
+    const briefs = parts.map(({ brief }) => body(wrapped(brief, BRIEF_WIDTH)))
+    const lesson = paint.dim(
+      `  The ${'blanks' in task ? 'lesson' : 'contract'}: ${pageOf(unitOf(id))}`,
+    )
     return [paint.bold(`To do: ${id} ${task.title}`), where, lesson, '', ...briefs].join('\n')
   }
   const test = firstFailure(tests.filter(({ tier }) => tier === 'core'))
@@ -107,16 +106,20 @@ function taskFailure(paint: Paint, grade: TaskGrade, shownAs: string): string {
   return [paint.red(`${id} ${what ?? verdict}: ${test?.name}`), where, '', body(message)].join('\n')
 }
 
-/** What to do once a milestone is green. */
-export function afterMilestone(id: string): string {
-  const next = milestones[milestones.indexOf(milestoneOf(id)) + 1]
-  return next
-    ? `Carry your code into ${next.folder}: ./wb next`
+/** What to do once a milestone or a stage is green. */
+export function afterUnit(id: string): string {
+  const next = unitAfter(id)
+  if (next && isStage(next)) return `Read ${pageOf(next)}, then: ./wb check ${next.id}`
+  if (next) return `Carry your code into ${next.folder}: ./wb next`
+  return isStage(unitOf(id))
+    ? `That was the last stage. Try your agent: ./wb run ${id}`
     : 'That was the last milestone. Make your agent a command: ./wb build'
 }
 
+/** A stage's task has no place of its own, so it is shown as the whole program. */
 function place(paint: Paint, { id, line }: TaskGrade, shownAs: string): string {
-  return paint.cyan(`  ${shownAs}/${taskOf(id).file}${line ? `:${line}` : ''}`)
+  const task = taskOf(id)
+  return paint.cyan(`  ${shownAs}${'file' in task ? `/${task.file}` : ''}${line ? `:${line}` : ''}`)
 }
 
 function body(message: string): string {

@@ -9,6 +9,10 @@ export type Verdict =
   | 'does not compile'
   | 'never finished'
   | 'called process.exit'
+  /** These three are for a program that is graded as a process. */
+  | 'crashed'
+  | 'sent no request'
+  | 'left processes'
   /** Grading stopped before its turn, or it had nothing to tell. */
   | 'not run'
 

@@ -1,6 +1,6 @@
 // Decides, from outside the worker, that the code in it is never going to finish.
 
-import { availableParallelism, loadavg } from 'node:os'
+import { patience } from '../../tests/support/patience.ts'
 
 const TICK_MS = 250
 /** How long the worker may go without a sign of life. */
@@ -40,10 +40,4 @@ export class Watchdog {
   stop(): void {
     clearInterval(this.#timer)
   }
-}
-
-/** On a machine with far more work than cores, right code is slow too. */
-function patience(most: number): number {
-  const crowding = loadavg()[0] / availableParallelism() / 2
-  return Math.min(most, Math.max(1, crowding))
 }

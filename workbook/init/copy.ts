@@ -4,6 +4,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { milestones } from '../course/index.ts'
 import { listFiles, readBytes, readText } from '../files.ts'
+import { SCRATCH, scratchStarter } from '../scratch/folder.ts'
 import { pristineFolder } from '../starter/pristine.ts'
 
 /** By path from the workbook's root. */
@@ -42,5 +43,6 @@ export function freshTree(root: string): Tree {
       tree.set(`milestones/${milestone.folder}/${path}`, text)
     }
   }
+  for (const [path, text] of scratchStarter()) tree.set(`${SCRATCH}/${path}`, text)
   return tree
 }

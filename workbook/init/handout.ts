@@ -11,6 +11,7 @@ import type { Tree } from './copy.ts'
 const FOR_AUTHORS =
   /^(\.ci|\.github|workbook\/(sync\.lock|bench|mutate|second|tests\/(?!handout\/|cli\.ts$)))/
 const OWN_FOLDER = /^(?:milestones|solutions|tests|docs\/lessons|workbook\/course)\/(m\d+)-/
+const OWN_STAGE = /^(?:solutions|docs)\/scratch\/s(\d+)/
 const LEFT_OUT = '*The solution is left out of this copy.*\n'
 
 export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void {
@@ -21,10 +22,16 @@ export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void
     tree.set(path, change(String(tree.get(path))))
 
   for (const [path, content] of [...tree]) {
-    const isLater = later.some(({ id }) => id === OWN_FOLDER.exec(path)?.[1])
+    const isLater = later.some(({ id }) =>
+      [OWN_FOLDER.exec(path)?.[1], `m${OWN_STAGE.exec(path)?.[1]}`].includes(id),
+    )
     if (isLater || FOR_AUTHORS.test(path) || (forStudents && path.startsWith('solutions/'))) {
       tree.delete(path)
-    } else if (hidden.some(({ folder }) => path === `workbook/bugs/${folder}.ts`)) {
+    } else if (
+      ['scratch', ...hidden.map(({ folder }) => folder)].some(
+        (name) => path === `workbook/bugs/${name}.ts`,
+      )
+    ) {
       tree.set(path, '// Left out: each bug quotes the solution.\nexport const bugs = []\n')
     } else if (path.startsWith('milestones/')) {
       if (forStudents) tree.set(path.replace('milestones', KEPT_STARTERS), content)

@@ -119,7 +119,7 @@ async function launch({ env }: Cli, trial: Trial, folder: string, cwd: string) {
   process.on('SIGINT', interrupt)
   try {
     const code = await runAgent({
-      folder,
+      agent: { folder },
       cwd,
       env,
       home: mkdtempSync(`${folder}-home-`),

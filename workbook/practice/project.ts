@@ -6,6 +6,7 @@ import { MATCHED_CHARS, type Turn } from './turn.ts'
 
 const NOT_SOURCE =
   /(^|\/)(\.[^/]+|node_modules|dist|build)(\/|$)|lock|\.(png|jpe?g|gif|ico|pdf|zip|gz|woff2?)$/
+const NUMBERED = /^\s*L?(\d+)(?:\t|: ?| ?[|│] ?|→| {1,2}|$)(.*)$/s
 const MISSING = /(not|n't) exist|no (such )?file|not found|ENOENT|did you mean/i
 
 /** A tool's remark, such as `[12 more not shown]`, as against one of its findings. */
@@ -29,11 +30,15 @@ export function pathIn(whole: string): string | undefined {
   return quoted && (!bare || quoted.includes(bare)) ? quoted : bare
 }
 
-/** A file's lines without read_file's numbers. */
+/** A file's lines, without read_file's numbers if it gives any. */
 export function linesIn(page: string): string[] {
   const lines = page.replace(/\n$/, '').split('\n')
-  const numbered = lines.flatMap((line) => /^\s*\d+(?:\t|: ?|\| ?|→|$)(.*)$/s.exec(line)?.[1] ?? [])
-  return numbered.length > 0 ? numbered : lines.filter((line) => !isRemark(line))
+  const numbered = lines.map((line) => NUMBERED.exec(line)).filter((match) => match !== null)
+  const inOrder = numbered.every(([, number], at) => Number(number) === Number(numbered[0][1]) + at)
+  const others = lines.filter((line) => !NUMBERED.test(line) && !isRemark(line))
+  if (inOrder && numbered.length >= Math.max(1, others.length))
+    return numbered.map(([, , text]) => text)
+  return lines.every(isRemark) ? [] : lines
 }
 
 /** The paths in list_directory's tree. Those of folders end in a slash. */
@@ -68,7 +73,12 @@ export function findFiles(turn: Turn, glob: string, test: (path: string) => bool
 }
 
 export function sourceFiles(turn: Turn): string[] {
-  return findFiles(turn, '*', () => true).paths.filter((path) => !NOT_SOURCE.test(path))
+  const { paths } = findFiles(turn, '*', () => true)
+  // Absolute paths all start with the project's own, which may be in a hidden folder.
+  const [first = '', last = ''] = [paths.at(0), paths.at(-1)]
+  let shared = first.startsWith('/') ? posix.dirname(first) : ''
+  while (shared.length > 1 && !last.startsWith(`${shared}/`)) shared = posix.dirname(shared)
+  return paths.filter((path) => !NOT_SOURCE.test(path.slice(shared.length)))
 }
 
 /** Whether a read found no file at its path. From m7 it may have shown another file instead. */
@@ -78,18 +88,26 @@ export function wasMissing({ input, text, isError }: ToolResult): boolean {
   return MISSING.test(remark.replaceAll(`${input.path}`, ''))
 }
 
-/** Reads a file, and looks for it by name if it is not where the prompt said. */
+/** Reads a file. If it is not where the prompt said, takes the tool's advice, or else looks for it. */
 export function readSomewhere(turn: Turn, path: string): { path: string; text: string } {
   const result = turn.try('read_file', { path })
-  if (!result.isError || !wasMissing(result)) {
-    // From m7, a first line with no number may say that another file was read.
-    const note = /^[^\d\s].*/.exec(result.text)?.[0] ?? ''
-    const named = note.match(/[\w./-]+\.\w+/g)?.find((each) => each !== path)
-    return { path: named ?? path, text: turn.textOf(result) }
-  }
   const name = posix.basename(path)
-  turn.say(`There is no ${path}, so I will look for it.`)
-  const [other] = findFiles(turn, name, (each) => posix.basename(each) === name).paths
+  const named = (text: string): string[] =>
+    (text.match(/[\w./-]+\.\w+/g) ?? []).filter(
+      (each) => each !== path && !each.endsWith(`/${path}`),
+    )
+  if (!result.isError) {
+    // From m7, a first line with no number may say that another file was read.
+    const [first, second = ''] = result.text.split('\n')
+    const [other = path] = !NUMBERED.test(first) && NUMBERED.test(second) ? named(first) : []
+    return { path: other, text: result.text }
+  }
+  const advised = named(result.text).find((each) => posix.basename(each) === name)
+  const canLook = wasMissing(result) && (turn.has('find_files') || turn.has('list_directory'))
+  if (advised) turn.say(`There is no ${path}, but I am told of ${advised}.`)
+  else if (canLook) turn.say(`There is no ${path}, so I will look for it.`)
+  const other =
+    advised ?? (canLook && findFiles(turn, name, (each) => posix.basename(each) === name).paths[0])
   return other
     ? { path: other, text: turn.use('read_file', { path: other }) }
     : { path, text: turn.textOf(result) }

@@ -9,7 +9,7 @@ const REFUSAL =
 
 /** A command's own output may hold any word, but it ends with how the command ended. */
 export function wasRefused({ isError, text }: ToolResult): boolean {
-  return isError && REFUSAL.test(text) && !/exit code|timed out|killed by/i.test(text)
+  return isError && REFUSAL.test(text) && !/exit(ed| code| status)|timed out|killed by/i.test(text)
 }
 
 /** Runs a command. Told "no, use `OTHER`", it runs that one. Told no, it stops. */

@@ -5,7 +5,7 @@
 import { sortedJson } from '../fake/prompt.ts'
 import { resultsOf, systemOf, type ToolResult, textOf, toolNames } from '../fake/read.ts'
 import type { ApiRequest, Part, Reply } from '../fake/types.ts'
-
+import { normalised } from './formats.ts'
 import { isNotes } from './notes.ts'
 
 /** A request is in the first words of a prompt. What follows may be a pasted file of any size. */
@@ -49,7 +49,7 @@ export class Turn {
     )
     this.request = request
     this.prompt = textOf(messages[at]).trim()
-    this.results = resultsOf({ messages: messages.slice(at + 1) })
+    this.results = resultsOf({ messages: messages.slice(at + 1) }).map(normalised)
     this.#unread = [...this.results]
   }
 

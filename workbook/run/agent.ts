@@ -1,10 +1,11 @@
-// Runs any agent's folder as a process of its own, against a server on a loopback port.
+// Runs any agent as a process of its own, against a server on a loopback port.
 
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
-import { join, relative } from 'node:path'
+import { delimiter, dirname, join, relative } from 'node:path'
+import { rgPath } from '@vscode/ripgrep'
 import type { Io } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { fakeEnvironment } from '../fake/environment.ts'
@@ -16,9 +17,11 @@ import { WITH_TYPESCRIPT } from './typescript.ts'
 
 const SUSPEND = new URL('./suspend.js', import.meta.url).href
 
+/** The folder that holds a main.ts, whose packages must be found from there, or any command. */
+export type Runnable = { folder: string } | { command: string[] }
+
 export interface Launch extends Pick<Io, 'argv' | 'cwd' | 'env' | 'stdin' | 'stdout' | 'stderr'> {
-  /** The folder that holds main.ts. Its packages must be found from there. */
-  folder: string
+  agent: Runnable
   home: string
   server: Pick<Fake, 'handle'>
   /** The only ANTHROPIC_ variables that the agent gets, besides our key and address. */
@@ -28,30 +31,33 @@ export interface Launch extends Pick<Io, 'argv' | 'cwd' | 'env' | 'stdin' | 'std
 
 /** Resolves to the agent's exit code. */
 export async function runAgent(launch: Launch): Promise<number> {
-  const { folder, argv, cwd, home, stdin, stdout, stderr } = launch
+  const { argv, cwd, home, stdin, stdout, stderr } = launch
   const server = await listen(launch.server)
   const env = {
     ...fakeEnvironment(launch.env, server.url, home),
     ...launch.settings,
+    PATH: [launch.env.PATH, dirname(rgPath)].join(delimiter),
     // In a new home, npm would ask the network for news of itself.
     npm_config_update_notifier: 'false',
   }
-  const preloads = ['--import', PULSE, '--import', SUSPEND, ...WITH_TYPESCRIPT]
-  const agent = spawn(process.execPath, [...preloads, join(folder, 'main.ts'), ...argv], {
+  // Another program may block on purpose, as in a synchronous command, so only ours have a pulse.
+  const hasPulse = 'folder' in launch.agent
+  const [program, ...args] = commandOf(launch.agent)
+  const agent = spawn(program, [...args, ...argv], {
     cwd,
     env,
     stdio: [
       stdin.isTTY ? descriptorOf(stdin) : 'pipe',
       descriptorOf(stdout),
       descriptorOf(stderr),
-      'ipc',
+      hasPulse ? 'ipc' : 'ignore',
     ],
   })
   // An agent may exit without reading its input.
   if (agent.stdin) stdin.pipe(agent.stdin).on('error', () => {})
   agent.stdout?.pipe(stdout, { end: false })
   agent.stderr?.pipe(stderr, { end: false })
-  watchPulse(agent, env, () => stderr.write(`\r\n${FROZEN}\r\n`))
+  if (hasPulse) watchPulse(agent, env, () => stderr.write(`\r\n${FROZEN}\r\n`))
   launch.onStart?.(agent)
 
   const onTerminal = [stdin, stdout, stderr].some((stream) => stream.isTTY)
@@ -67,6 +73,15 @@ export async function runAgent(launch: Launch): Promise<number> {
     stdin.unpipe().pause()
     await server.close()
   }
+}
+
+function commandOf(agent: Runnable): string[] {
+  const node = [process.execPath, '--import', SUSPEND]
+  if ('folder' in agent)
+    return [...node, '--import', PULSE, ...WITH_TYPESCRIPT, join(agent.folder, 'main.ts')]
+  return agent.command[0] === process.execPath
+    ? [...node, ...agent.command.slice(1)]
+    : agent.command
 }
 
 function descriptorOf(stream: object): number | 'pipe' {

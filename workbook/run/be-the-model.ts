@@ -14,7 +14,7 @@ import { RequestView } from './request-view.ts'
 import { type Dialogue, readReply } from './typed-reply.ts'
 
 /** How long to wait for a request before the next line is taken to be the user's. */
-const PATIENCE_MS = { idle: 400, typing: 2000, piped: 15_000 }
+const PATIENCE_MS = { idle: 400, typing: 2000, piped: 15_000, noBanner: 3000 }
 
 interface Waiting {
   request: ApiRequest
@@ -129,9 +129,11 @@ export async function playModel(
     while (state.agent !== 'gone') {
       const asked = () => waiting.length > 0
       if (toAgent.writableEnded) await until(asked)
+      // Our agents say when they are ready. Another program may wait for its first line in silence.
+      const maySayNothing = state.agent === 'starting' && 'command' in launch.agent
       await until(
         () => asked() || state.agent === 'idle',
-        PATIENCE_MS[terminal ? 'typing' : 'piped'],
+        PATIENCE_MS[terminal ? 'typing' : maySayNothing ? 'noBanner' : 'piped'],
       )
       await until(asked, PATIENCE_MS.idle)
       const next = waiting.shift()

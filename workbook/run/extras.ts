@@ -3,9 +3,10 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeWhole } from '../files.ts'
+import type { Runnable } from './agent.ts'
 import { TSX } from './typescript.ts'
 
-export const NOTES_SERVER = 'mcp/notes-server.ts'
+const NOTES_SERVER = 'mcp/notes-server.ts'
 
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`
 
@@ -33,13 +34,21 @@ if (tool_input.file_path.startsWith(\`\${cwd}/tests/\`)) {
 `,
 }
 
+/** A program of the from-scratch track borrows m9's: the reference's, or in a handout the learner's. */
+export function notesServerFor(root: string, agent: Runnable): string {
+  if ('folder' in agent) return join(agent.folder, NOTES_SERVER)
+  const shelf = existsSync(join(root, 'solutions')) ? 'solutions' : 'milestones'
+  return join(root, shelf, 'm9-mcp', NOTES_SERVER)
+}
+
 /** Keeps any file that is there already. Returns the variables that .mcp.json uses. */
-export function addExtras(project: string, agentFolder: string): Record<string, string> {
-  for (const [path, text] of Object.entries(FILES)) {
+export function addExtras(root: string, project: string, agent: Runnable): Record<string, string> {
+  const server = notesServerFor(root, agent)
+  // s9 expands no variables, and its hooks do not know Claude Code's names for the file tools.
+  const notes = { command: 'node', args: ['--import', TSX, server] }
+  const files = 'folder' in agent ? FILES : { '.mcp.json': json({ mcpServers: { notes } }) }
+  for (const [path, text] of Object.entries(files)) {
     if (!existsSync(join(project, path))) writeWhole(join(project, path), text)
   }
-  return {
-    TSX,
-    NOTES_SERVER: join(agentFolder, NOTES_SERVER),
-  }
+  return { TSX, NOTES_SERVER: server }
 }

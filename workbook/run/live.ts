@@ -7,7 +7,7 @@ import { readBytes } from '../files.ts'
 import { textOf } from '../work/saved.ts'
 
 const DEFAULT_URL = 'https://api.anthropic.com'
-const DEFAULT_MODEL = 'claude-sonnet-5-6'
+export const DEFAULT_MODEL = 'claude-sonnet-5-6'
 
 export interface Live {
   /** With no slash at the end. */

@@ -10,10 +10,10 @@ import { createFake } from '../fake/api.ts'
 import type { Exchange, Fake, Responder } from '../fake/types.ts'
 import { practiceModel } from '../practice/model.ts'
 import { lastTrace, startRecording } from '../trace/record.ts'
-import { assertCompiles, type Launch, runAgent } from './agent.ts'
+import { assertCompiles, type Launch, type Runnable, runAgent } from './agent.ts'
 import { playModel } from './be-the-model.ts'
-import { addExtras, NOTES_SERVER } from './extras.ts'
-import { type Live, liveSettings } from './live.ts'
+import { addExtras, notesServerFor } from './extras.ts'
+import { DEFAULT_MODEL, type Live, liveSettings } from './live.ts'
 import { createRelay } from './relay.ts'
 import { type Scratch, scratchIn, withScratch } from './scratch.ts'
 
@@ -31,7 +31,7 @@ export const RUN_FLAGS: Record<string, Flag> = {
 }
 
 export interface Target {
-  folder: string
+  agent: Runnable
   /** For the first line, as in `['m2-tools', 'your code']`. */
   names: string[]
   /** Whether it can write and run commands without asking anyone. */
@@ -50,16 +50,17 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
     )
   }
   const extras = switches.has('extras')
-  if (extras && (cwd || !existsSync(join(target.folder, NOTES_SERVER)))) {
+  const { agent } = target
+  if (extras && (cwd || !existsSync(notesServerFor(root, agent)))) {
     throw new UserError(
-      '--extras is for the m9 agent in the sample project.',
+      '--extras is for m9 or s9, in the sample project.',
       'Try: ./wb run m9 --extras -- --trust',
     )
   }
   // Apart from the others, because an earlier agent refuses settings that hold hooks.
-  const kept = extras ? `${KEPT}/extras` : KEPT
+  const kept = extras ? `${KEPT}/extras${'folder' in agent ? '' : '-s9'}` : KEPT
   const live = switches.has('live') ? liveSettings(root, cli.env) : undefined
-  await assertCompiles(target.folder, root)
+  if ('folder' in agent) await assertCompiles(agent.folder, root)
 
   const place = cwd || (switches.has('keep') ? `${kept}/project` : 'a copy of the sample project')
   const title = [...target.names, whoAnswers(cli, live)].join(' · ')
@@ -85,9 +86,10 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
 
   function start({ project, home }: Scratch): Promise<number> {
     const { rest: argv, stdin, stdout, stderr } = cli
-    const env = { ...cli.env, ...(extras && addExtras(project, target.folder)) }
+    const env = { ...cli.env, ...(extras && addExtras(root, project, agent)) }
     const launch = {
-      folder: target.folder,
+      agent,
+      settings: { ANTHROPIC_MODEL: DEFAULT_MODEL },
       argv,
       env,
       stdin,

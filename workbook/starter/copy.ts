@@ -5,6 +5,7 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { milestones } from '../course/index.ts'
 import { writeWhole } from '../files.ts'
+import { scratchStarter } from '../scratch/folder.ts'
 import { readStarter } from './generate.ts'
 
 const LEFT_BEHIND = ['.git', '.env', '.workbook', 'node_modules', 'milestones', 'dist']
@@ -27,6 +28,7 @@ export function writeStarters(root: string, destination: string): void {
       writeWhole(join(destination, milestone.folder, path), text)
     }
   }
+  for (const [path, text] of scratchStarter()) writeWhole(join(destination, 'scratch', path), text)
 }
 
 /** Lets code under `folder` import the workbook's packages. */

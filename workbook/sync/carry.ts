@@ -9,7 +9,7 @@ import { committedVersions, hashOf, recall } from './git.ts'
 import type { Plan } from './plan.ts'
 
 /** The last solution that wrote a file, by adding or by changing it. */
-interface Source {
+export interface Source {
   path: string
   text: string
   /** It waits for a person, so nothing after it can be brought up to date. */
@@ -61,7 +61,7 @@ function copy(plan: Plan, source: Source, path: string, present: string | undefi
   plan.steps.push({ path, action: 'copied', text: source.text, refusal })
 }
 
-function mergeInto(plan: Plan, source: Source, own: Source): Source {
+export function mergeInto(plan: Plan, source: Source, own: Source): Source {
   if (source.unsettled) return { ...own, unsettled: true }
   const seen = plan.seen(source.path)
   if (seen.length === 0 || seen.includes(hashOf(source.text))) return own
@@ -93,18 +93,20 @@ function mergeInto(plan: Plan, source: Source, own: Source): Source {
   return { path: own.path, text, unsettled: conflict }
 }
 
+export function refuseMarkers(path: string, text: string): void {
+  if (!/^(<{7}|>{7}) /m.test(text)) return
+  throw new UserError(
+    `${path} still has conflict markers.`,
+    'Keep the right lines, delete the markers, then run: npm run sync',
+  )
+}
+
 function checkFolder(milestone: Milestone, files: Files, earlier: Map<string, Source>): void {
   const { folder, changes, removes = [] } = milestone
   if (files.size === 0) {
     throw new UserError(`solutions/${folder} is missing.`, 'Sync needs every solution.')
   }
-  const marked = [...files].find(([, text]) => /^(<{7}|>{7}) /m.test(text))
-  if (marked) {
-    throw new UserError(
-      `solutions/${folder}/${marked[0]} still has conflict markers.`,
-      'Keep the right lines, delete the markers, then run: npm run sync',
-    )
-  }
+  for (const [name, text] of files) refuseMarkers(`solutions/${folder}/${name}`, text)
   const fault = [
     ...changes.filter((name) => !files.has(name)).map((name) => `changes ${name}, which it lacks`),
     ...[...changes, ...removes]

@@ -1,7 +1,9 @@
 // Fills a `<!-- course -->` block with the table of milestones, and `<!-- course m2 -->` with one's tasks.
+// `<!-- course scratch -->` is the table of stages.
 
 import { posix } from 'node:path'
 import { UserError } from '../cli/errors.ts'
+import { pageOf, stages } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import type { Block } from './blocks.ts'
 
@@ -12,6 +14,15 @@ export function courseFor({ words, place }: Block, page: string, course: Milesto
   if (words === '') {
     const rows = course.map((each) => [each.id, lesson(each.title, each), each.summary])
     return table(['', 'Lesson', 'What it adds'], rows)
+  }
+  if (words === 'scratch') {
+    const rows = stages.map((each) => [
+      each.id,
+      link(each.title, pageOf(each)),
+      each.summary,
+      `${each.tasks.length}`,
+    ])
+    return table(['', 'Stage', 'What you write', 'Tasks'], rows)
   }
 
   const milestone = course.find(({ id }) => id === words)

@@ -19,7 +19,7 @@ export async function refreshedPage(
   const blocks = findBlocks(text, page)
   const filled = new Map<Block, string>()
   for (const block of blocks) {
-    if (block.kind === 'snippet') filled.set(block, snippetFor(block, solutions))
+    if (block.kind === 'snippet') filled.set(block, snippetFor(root, block, solutions))
     if (block.kind === 'course') filled.set(block, courseFor(block, page, [...solutions.keys()]))
   }
   const runs = blocks.filter(({ kind }) => withRuns && kind === 'run')

@@ -1,16 +1,16 @@
 // Fetches the code that a `<!-- snippet … -->` block names from the solutions.
 
-import { extname } from 'node:path'
+import { extname, join } from 'node:path'
 import { parseSync } from 'oxc-parser'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone, Task } from '../course/types.ts'
-import type { Files } from '../files.ts'
+import { type Files, listFiles, readText } from '../files.ts'
 import { dedented, parseRegions } from '../regions.ts'
 import { type Block, fenced } from './blocks.ts'
 
 const MARKER = /^[ \t]*\/\/ #(end)?region\b.*\n/gm
 
-export function snippetFor(block: Block, solutions: Map<Milestone, Files>): string {
+export function snippetFor(root: string, block: Block, solutions: Map<Milestone, Files>): string {
   const [id, ...names] = block.words.split(/\s+/)
   const choose = <T>(what: string, name: string, choices: Map<string, T>): T => {
     const choice = choices.get(name)
@@ -19,6 +19,15 @@ export function snippetFor(block: Block, solutions: Map<Milestone, Files>): stri
       `${block.place} asks for the ${what} "${name ?? ''}", and there is none.`,
       `Choose from ${[...choices.keys()].join(', ')}.`,
     )
+  }
+  if (id.startsWith('docs/')) {
+    const examples = listFiles(join(root, 'docs')).filter((path) => path.endsWith('.ts'))
+    const file = choose(
+      'file',
+      id,
+      new Map(examples.map((path) => [`docs/${path}`, join(root, 'docs', path)])),
+    )
+    return fenced('ts', readText(file) ?? '')
   }
   const byId = new Map([...solutions].map((entry) => [entry[0].id, entry]))
   const [milestone, files] = choose('milestone', id.split('.')[0], byId)
@@ -45,7 +54,7 @@ function regionsOf(task: Task, text: string): Map<string, string> {
 }
 
 /** Each top-level declaration by name, with the comment that sits directly above it. */
-function declarationsOf(path: string, text: string): Map<string, string> {
+export function declarationsOf(path: string, text: string): Map<string, string> {
   const { program, comments } = parseSync(path, text)
   const found = new Map<string, string>()
   for (const statement of program.body) {

@@ -13,12 +13,16 @@ import { type Block, fenced } from './blocks.ts'
 
 const TIME_LIMIT_MS = 300_000
 const NOT_FOUND = 127
+const CALL_ID = /\btoolu_[0-9a-f]{24}\b/g
 
 /** What differs from one run to the next, and what a page shows for it. */
 const VARYING: [RegExp, string][] = [
   [/(\/tmp\/[\w.-]*-)[A-Za-z0-9]{6}\b/g, '$1XXXXXX'],
   [/\b(127\.0\.0\.1|localhost):\d{4,5}\b/g, '$1:PORT'],
   [/\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g, '00000000-0000-0000-0000-000000000000'],
+  [/\bmsg_[0-9a-f]{24}\b/g, 'msg_01'],
+  [/"fake1\.[\w.-]+"/g, '"fake1.XXXX"'],
+  [/(?<="time": )\d{13}/g, '1798200000000'],
   [/[ \t]+$/gm, ''],
 ]
 
@@ -72,7 +76,9 @@ async function run({ words, place }: Block, scratch: string): Promise<string> {
 }
 
 function normalised(output: string, scratch: string): string {
+  const calls = [...new Set(output.match(CALL_ID))]
   const portable = stripVTControlCharacters(output)
+    .replace(CALL_ID, (id) => `toolu_0${calls.indexOf(id) + 1}`)
     .replaceAll('\r\n', '\n')
     .replaceAll(join(scratch, 'home'), '~')
     .replaceAll(join(scratch, 'tmp'), '/tmp')

@@ -12,25 +12,22 @@ import { agentIn } from '../grader/agents.ts'
 import { type Job, runTests } from '../grader/run-tests.ts'
 import { withRunner } from '../grader/runner.ts'
 import { hasFailed } from '../grader/verdicts.ts'
+import { gradeStage } from '../scratch/grade.ts'
+import { type StageAddress, stageForRead } from '../scratch/ids.ts'
+import { findProgram } from '../scratch/program.ts'
 import { readTrace, type Trace } from './record.ts'
 
-/** `word` names a milestone, a task or a drill. */
-export async function traceOfFailure({ root, out }: Cli, word: string): Promise<Trace> {
-  const drill = drillForRead(word, out)
-  const { id, milestone, task } = resolveForRead(drill?.milestone ?? word, out)
-  const name = drill?.id ?? id
-  const job = drill ? drillJob(root, drill) : jobOf(root, milestone, task)
-  const file = join(root, '.workbook', 'traces', 'failed-test.jsonl')
-  rmSync(file, { force: true })
-  out.progress(`Running the tests of ${name}`)
-  const { results, fault } = await withRunner(root, (runner) =>
-    runTests(runner, { ...job, trace: file }),
-  )
-  const failure = fault ?? results.find(({ verdict }) => verdict !== 'passed')
+/** `word` names a milestone, a stage, a task or a drill. */
+export async function traceOfFailure(cli: Cli, word: string): Promise<Trace> {
+  const file = join(cli.root, '.workbook', 'traces', 'failed-test.jsonl')
+  const stage = stageForRead(cli, word)
+  const { name, runnable, failure } = await (stage
+    ? tryStage(cli, stage, file)
+    : tryAgent(cli, word, file))
   if (!failure) {
     throw new UserError(
       `Every test of ${name} passes, so there is no failure to trace.`,
-      `To trace a run: ./wb run ${drill?.id ?? milestone.id}, then ./wb trace`,
+      `To trace a run: ./wb run ${runnable}, then ./wb trace`,
     )
   }
   const trace = readTrace(file)
@@ -39,6 +36,38 @@ export async function traceOfFailure({ root, out }: Cli, word: string): Promise<
     `The first failure of ${name} (${failure.verdict}) left no requests to show.`,
     `See it with: ./wb check ${name}`,
   )
+}
+
+interface Tried {
+  /** What follows `./wb check`, and what follows `./wb run`. */
+  name: string
+  runnable: string
+  failure?: { verdict: string }
+}
+
+async function tryAgent({ root, out }: Cli, word: string, trace: string): Promise<Tried> {
+  const drill = drillForRead(word, out)
+  const { id, milestone, task } = resolveForRead(drill?.milestone ?? word, out)
+  const name = drill?.id ?? id
+  const job = drill ? drillJob(root, drill) : jobOf(root, milestone, task)
+  rmSync(trace, { force: true })
+  out.progress(`Running the tests of ${name}`)
+  const { results, fault } = await withRunner(root, (runner) => runTests(runner, { ...job, trace }))
+  const failure = fault ?? results.find(({ verdict }) => verdict !== 'passed')
+  return { name, runnable: drill?.id ?? milestone.id, failure }
+}
+
+async function tryStage(
+  cli: Cli,
+  { id, stage, task }: StageAddress,
+  trace: string,
+): Promise<Tried> {
+  const program = await findProgram(cli, stage)
+  rmSync(trace, { force: true })
+  cli.out.progress(`Running the checks of ${id}`)
+  const { tasks } = await gradeStage(cli.root, program, stage, { only: task, quick: true, trace })
+  const failure = tasks.find(({ verdict }) => verdict !== 'passed')
+  return { name: id + program.flags, runnable: stage.id + program.flags, failure }
 }
 
 function jobOf(root: string, milestone: Milestone, task?: Task): Job {

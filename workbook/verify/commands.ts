@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { readArguments } from '../cli/arguments.ts'
 import { UserError } from '../cli/errors.ts'
 import { COMMANDS } from '../commands/index.ts'
-import { milestones, tasks } from '../course/index.ts'
+import { milestones, stages } from '../course/index.ts'
 import { type Code, codeIn, lineAt } from '../docs/markdown.ts'
 import { readText } from '../files.ts'
 import { findBlocks } from '../sync/blocks.ts'
@@ -70,8 +70,10 @@ async function faultOf(
 
   try {
     const { args, rest } = readArguments(name, (await COMMANDS[name].load()).command, argv)
-    const ids = [...milestones, ...tasks].map(({ id }) => id)
-    const stray = args.find((word) => /^m\d+(\.\d+)?$/.test(word) && !ids.includes(word))
+    const ids = [...milestones, ...stages].flatMap((unit) =>
+      [unit, ...unit.tasks].map(({ id }) => id),
+    )
+    const stray = args.find((word) => /^[ms]\d+(\.\d+)?$/.test(word) && !ids.includes(word))
     return stray ? `The course has no ${stray}.` : strayAgentFlag(root, args[0], rest)
   } catch (error) {
     if (!(error instanceof UserError)) throw error

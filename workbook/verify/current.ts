@@ -13,7 +13,11 @@ export const current: Proof = {
       label: 'inherited files and starters',
       faults: () =>
         planCode(root, milestones)
-          .steps.filter(({ path }) => chosen.some(({ folder }) => path.includes(`/${folder}/`)))
+          .steps.filter(({ path }) =>
+            ['scratch', ...chosen.map(({ folder }) => folder)].some((name) =>
+              path.includes(`/${name}/`),
+            ),
+          )
           .map(({ path, refusal }) => `${path} is not current. ${refusal ?? 'Run: npm run sync'}`),
     },
     {

@@ -38,7 +38,7 @@ function strays(files: Files): string[] {
     )
 }
 
-function importsOf(path: string, text: string): string[] {
+export function importsOf(path: string, text: string): string[] {
   const { staticImports, staticExports, dynamicImports } = parseSync(path, text).module
   return [
     ...staticImports.map(({ moduleRequest }) => moduleRequest.value),

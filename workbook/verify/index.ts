@@ -9,7 +9,9 @@ import { lessons } from './lessons.ts'
 import { links } from './links.ts'
 import { loop } from './loop.ts'
 import type { Proof } from './proof.ts'
+import { mistakes, scratch } from './scratch.ts'
 import { second } from './second.ts'
+import { stagePages } from './stages.ts'
 import { standalone } from './standalone.ts'
 import { starters } from './starters.ts'
 import { suites } from './suites.ts'
@@ -20,6 +22,7 @@ export const PROOFS: Record<string, Proof> = {
   links,
   commands,
   lessons,
+  stages: stagePages,
   imports,
   loop,
   starters,
@@ -28,5 +31,7 @@ export const PROOFS: Record<string, Proof> = {
   ladder,
   bugs,
   second,
+  scratch,
+  mistakes,
   transcripts,
 }

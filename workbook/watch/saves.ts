@@ -1,10 +1,6 @@
-// Notices that the learner has saved, and which task they were working on.
+// Notices that the learner has saved.
 
-import { statSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Milestone, Task } from '../course/types.ts'
-import { type Files, listFiles } from '../files.ts'
-import { regionsOf } from '../grader/blanks.ts'
+import { stampOf } from '../files.ts'
 
 const POLL_MS = 80
 
@@ -12,10 +8,10 @@ const POLL_MS = 80
  * Returns a function that stops it. It polls, because an agent is a few dozen files, and fs.watch
  * misses editors that save by renaming, and Windows folders under WSL.
  */
-export function onSave(folder: () => string, saved: () => void): () => void {
-  let before = stamp(folder())
+export function onSave(paths: () => string[], saved: () => void): () => void {
+  let before = stamp(paths)
   const timer = setInterval(() => {
-    const now = stamp(folder())
+    const now = stamp(paths)
     if (now === before) return
     before = now
     saved()
@@ -23,25 +19,11 @@ export function onSave(folder: () => string, saved: () => void): () => void {
   return () => clearInterval(timer)
 }
 
-function stamp(folder: string): string {
+function stamp(paths: () => string[]): string {
   try {
-    const stamps = listFiles(folder).map((path) => {
-      const stats = statSync(join(folder, path), { throwIfNoEntry: false })
-      return `${path} ${stats?.mtimeMs} ${stats?.size}`
-    })
-    return stamps.join('\n')
+    return stampOf(paths())
   } catch (error) {
     // A file that cannot be read is a change too, and grading will say what is wrong with it.
     return (error as Error).message
   }
-}
-
-/** The task whose region changed, or else one whose file did. */
-export function editedTask({ tasks }: Milestone, before: Files, after: Files): Task | undefined {
-  const code = (task: Task, files: Files): string =>
-    regionsOf(task, files.get(task.file))
-      .map(({ body }) => body)
-      .join('')
-  const inChanged = tasks.filter(({ file }) => before.get(file) !== after.get(file))
-  return inChanged.find((task) => code(task, before) !== code(task, after)) ?? inChanged[0]
 }

@@ -2,18 +2,26 @@
 
 import { stripVTControlCharacters } from 'node:util'
 import type { Paint } from '../cli/output.ts'
-import { wrapped } from '../cli/text.ts'
-import { milestones, tasks } from '../course/index.ts'
-import type { Milestone } from '../course/types.ts'
+import { shellWord, wrapped } from '../cli/text.ts'
+import { nameOf, trackOf, unitAfter } from '../course/index.ts'
+import type { Unit } from '../course/types.ts'
 import { tasksPassed } from '../grader/progress.ts'
-import { earlierLine, type Focus, gradeLine, hasTrace, taskLine } from '../grader/show.ts'
+import {
+  afterUnit,
+  earlierLine,
+  type Focus,
+  gradeLine,
+  hasTrace,
+  taskLine,
+} from '../grader/show.ts'
 import type { Grade } from '../grader/types.ts'
+import type { Subject } from './subject.ts'
 
 const BAR = 30
 const FEWEST_FAILURE_LINES = 5
 
 export interface View {
-  milestone: Milestone
+  subject: Subject
   /** While tests run, the tasks that are decided so far. */
   grade: Pick<Grade, 'tasks' | 'earlier'>
   /** Set while tests run, as in `12/40`. */
@@ -25,21 +33,18 @@ export interface View {
   aside: string
 }
 
-export function overview(
-  paint: Paint,
-  root: string,
-  milestone: Milestone,
-  grade: View['grade'],
-): string {
-  const passed = milestones.reduce((sum, each) => sum + tasksPassed(root, each), 0)
-  const filled = Math.ceil((passed / tasks.length) * BAR)
+export function overview(paint: Paint, root: string, unit: Unit, grade: View['grade']): string {
+  const track = trackOf(unit.id)
+  const total = track.reduce((sum, { tasks }) => sum + tasks.length, 0)
+  const passed = track.reduce((sum, each) => sum + tasksPassed(root, each), 0)
+  const filled = Math.ceil((passed / total) * BAR)
   const bar = paint.green('━'.repeat(filled)) + paint.dim('─'.repeat(BAR - filled))
-  const lines = milestone.tasks.map((task) => {
+  const lines = unit.tasks.map((task) => {
     const decided = grade.tasks.find(({ id }) => id === task.id)
     return decided ? gradeLine(paint, decided) : taskLine(paint, task, 'checking')
   })
   const earlier = grade.earlier ? [earlierLine(paint, grade.earlier)] : []
-  return [`${bar} ${passed} of ${tasks.length} tasks`, '', ...lines, ...earlier].join('\n')
+  return [`${bar} ${passed} of ${total} tasks`, '', ...lines, ...earlier].join('\n')
 }
 
 export function frame(
@@ -49,12 +54,12 @@ export function frame(
   rows: number,
   columns: number,
 ): string {
-  const { milestone, running, done, focus } = view
-  const title = paint.bold(`watch · ${milestone.folder} · your code`)
-  const top = `${title}\n${overview(paint, root, milestone, view.grade)}`
-  const onward =
-    milestone === milestones.at(-1) ? 'Make it a command: ./wb build' : 'Press n to move on.'
-  const banner = done && paint.green(`${milestone.id} is done. ${onward}`)
+  const { subject, running, done, focus } = view
+  const { unit } = subject
+  const title = paint.bold(`watch · ${nameOf(unit)} · ${subject.whose}`)
+  const top = `${title}\n${overview(paint, root, unit, view.grade)}`
+  const onward = unitAfter(unit.id) ? 'Press n to move on.' : afterUnit(unit.id)
+  const banner = done && paint.green(`${unit.id} is done. ${onward}`)
   const state = running === undefined ? 'Waiting for a save' : `Grading ${running}`
   const keys = [
     'hint',
@@ -79,9 +84,8 @@ export function frame(
   // The failure gives up its last lines, so that the tasks do not scroll out of sight.
   const failure = wrapped(focus?.text ?? '', columns - 1)
   const lines = failure.split('\n')
-  const more = paint.dim(
-    `  … the rest: ./wb check ${focus?.kind === 'earlier' ? milestone.id : focus?.task}`,
-  )
+  const named = [focus?.kind === 'earlier' ? unit.id : `${focus?.task}`, ...subject.flags]
+  const more = paint.dim(`  … the rest: ./wb check ${named.map(shellWord).join(' ')}`)
   let text = stack(failure)
   while (height(text) > rows && lines.length > FEWEST_FAILURE_LINES) {
     lines.pop()

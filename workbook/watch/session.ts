@@ -1,35 +1,28 @@
 // One sitting of `watch` on a terminal: grades each save, and answers the keys.
 
-import { join } from 'node:path'
 import { PassThrough } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import type { Cli } from '../cli/command.ts'
 import { wb } from '../cli/dispatch.ts'
 import { UserError } from '../cli/errors.ts'
 import { safe } from '../cli/text.ts'
-import { milestones } from '../course/index.ts'
-import type { Milestone, Task } from '../course/types.ts'
-import { type Files, fingerprint } from '../files.ts'
-import { agentIn, typeNote } from '../grader/agents.ts'
-import { grade } from '../grader/grade.ts'
-import { saveOrSay } from '../grader/progress.ts'
-import type { Agent } from '../grader/run-tests.ts'
-import type { Runner } from '../grader/runner.ts'
+import { isStage } from '../course/index.ts'
 import { focusOf, hasTrace } from '../grader/show.ts'
 import type { TaskGrade } from '../grader/types.ts'
 import { isGreen } from '../grader/verdicts.ts'
-import { editedTask, onSave } from './saves.ts'
+import { onSave } from './saves.ts'
 import { frame, type View } from './screen.ts'
+import type { Subject, Version } from './subject.ts'
 
 const QUIT = ['q', '\x03', '\x04']
 const CLEAR = '\x1b[H\x1b[J'
 
 export class Session {
   readonly #cli: Cli
-  readonly #runner: Runner
   readonly #view: View
-  #edited: Task | undefined
-  #files: Files | undefined
+  /** The id of the task being worked on. */
+  #edited: string | undefined
+  #version: Version | undefined
   /** A hint stays on the screen while its task is being written. */
   #hintFor: string | undefined
   #stop = new AbortController()
@@ -37,17 +30,18 @@ export class Session {
   #typing: Promise<void> = Promise.resolve()
   #drawn = ''
 
-  constructor(cli: Cli, runner: Runner, milestone: Milestone, task?: Task) {
+  constructor(cli: Cli, subject: Subject, task?: string) {
     this.#cli = cli
-    this.#runner = runner
     this.#edited = task
-    this.#view = { milestone, grade: { tasks: [] }, done: false, types: '', aside: '' }
+    this.#view = { subject, grade: { tasks: [] }, done: false, types: '', aside: '' }
   }
 
   async run(): Promise<void> {
-    const { root, stdin, stdout } = this.#cli
-    const folder = (): string => join(root, 'milestones', this.#view.milestone.folder)
-    const stopWatching = onSave(folder, () => this.#regrade(false))
+    const { stdin, stdout } = this.#cli
+    const stopWatching = onSave(
+      () => this.#view.subject.paths(),
+      () => this.#regrade(false),
+    )
     const redraw = (): void => this.#draw()
     stdout.on('resize', redraw)
     stdin.setRawMode?.(true)
@@ -74,30 +68,34 @@ export class Session {
   }
 
   async #press(key: string): Promise<void> {
-    const { milestone, focus, done } = this.#view
-    const task = focus?.task ?? this.#edited?.id
+    const { subject, focus, done } = this.#view
+    const { id } = subject.unit
+    const task = focus?.task ?? this.#edited
     if (key === 'r') this.#regrade(true)
-    if (key === 'd') await this.#show('diff', (focus?.kind !== 'earlier' && task) || milestone.id)
-    if (key === 't' && focus && hasTrace(focus)) await this.#show('trace', focus.task)
+    if (key === 'd') await this.#show('diff', (focus?.kind !== 'earlier' && task) || id)
+    if (key === 't' && focus && hasTrace(focus))
+      await this.#show('trace', focus.task, ...subject.flags)
     if (key === 'h') {
-      await this.#show('hint', task ?? milestone.id)
+      await this.#show('hint', task ?? id)
       this.#hintFor = task
     }
     if (key === 'n' && done) await this.#moveOn()
     if (key === 'n' && !done) {
-      this.#view.aside = `${milestone.id} has not passed yet. To move on anyway, quit and run: ./wb next ${milestone.id}`
+      const after = subject.next()?.unit
+      const command = after && isStage(after) ? `watch ${after.id}` : `next ${id}`
+      this.#view.aside = `${id} has not passed yet. To move on anyway, quit and run: ./wb ${command}`
       this.#draw()
     }
   }
 
   async #moveOn(): Promise<void> {
-    const from = this.#view.milestone
-    const to = milestones.at(milestones.indexOf(from) + 1)
-    if ((await this.#show('next', from.id)) !== 0 || !to) return
+    const from = this.#view.subject
+    const to = from.next()
+    if ((await this.#show('next', from.unit.id)) !== 0 || !to) return
     const { aside } = this.#view
-    this.#view.milestone = to
+    this.#view.subject = to
     this.#edited = undefined
-    this.#files = undefined
+    this.#version = undefined
     this.#regrade(true)
     this.#view.aside = aside
   }
@@ -118,20 +116,19 @@ export class Session {
 
   /** Drops the run in progress, whose code is out of date, and starts another. */
   #regrade(evenIfSame: boolean): void {
-    const { milestone } = this.#view
-    let agent: Agent
+    let version: Version
     try {
-      agent = agentIn(this.#cli.root, 'milestones', milestone)
+      version = this.#view.subject.read()
     } catch (error) {
       this.#stop.abort()
-      this.#files = undefined
+      this.#version = undefined
       this.#fail(error)
       return
     }
-    const before = this.#files
-    if (before && !evenIfSame && fingerprint(before) === fingerprint(agent.files)) return
-    this.#edited = (before && editedTask(milestone, before, agent.files)) ?? this.#edited
-    this.#files = agent.files
+    const before = this.#version
+    if (!evenIfSame && before?.fingerprint === version.fingerprint) return
+    this.#edited = (before && version.edited(before.files)) ?? this.#edited
+    this.#version = version
 
     this.#stop.abort()
     this.#stop = new AbortController()
@@ -147,33 +144,28 @@ export class Session {
     })
     this.#grading = this.#grading.then(async () => {
       try {
-        if (!signal.aborted) await this.#grade(agent, signal)
+        if (!signal.aborted) await this.#grade(version, signal)
       } catch (error) {
         if (!signal.aborted) this.#fail(error)
       }
     })
   }
 
-  async #grade(agent: Agent, signal: AbortSignal): Promise<void> {
-    const { root, out } = this.#cli
+  async #grade(version: Version, signal: AbortSignal): Promise<void> {
+    const { out } = this.#cli
+    const { shownAs } = this.#view.subject
     const first = this.#edited
     const onProgress = (tasks: TaskGrade[], done: number, total: number): void => {
-      const focus = focusOf(out.paint, { tasks }, agent.shownAs, first?.id)
+      if (signal.aborted) return
+      const focus = focusOf(out.paint, { tasks }, shownAs, first)
       const running = `${done}/${total}`
       this.#update({ grade: { tasks }, running, focus: focus?.kind === 'task' ? focus : undefined })
     }
-    const result = await grade(this.#runner, agent, {
-      first,
-      earlier: true,
-      quick: true,
-      signal,
-      onProgress,
-    })
+    const say = (problem: string): void => this.#update({ aside: safe(problem) })
+    const result = await version.grade({ first, signal, onProgress, say })
     signal.throwIfAborted()
-    this.#runner.warm()
-    saveOrSay(root, result, (problem) => this.#update({ aside: safe(problem) }))
 
-    const focus = focusOf(out.paint, result, agent.shownAs, first?.id)
+    const focus = focusOf(out.paint, result, shownAs, first)
     const compiles = result.tasks.every(({ verdict }) => verdict !== 'does not compile')
     if (compiles && this.#hintFor && this.#hintFor !== focus?.task) {
       this.#hintFor = undefined
@@ -182,7 +174,7 @@ export class Session {
     this.#update({ grade: result, running: undefined, done: isGreen(result), focus })
     if (!compiles) return
     // Not awaited: the next save must not wait for tsc.
-    this.#typing = typeNote(this.#runner, agent, out.paint).then((types) => {
+    this.#typing = version.typeNote().then((types) => {
       if (!signal.aborted) this.#update({ types })
     })
   }

@@ -2,11 +2,17 @@
 // what the transcript showed, so a summariser that hides the tool output loses the work.
 
 import { plural } from '../../cli/text.ts'
-import { parsed } from '../../fake/check-shape.ts'
-import { transcriptOf } from '../../fake/read.ts'
+import { isObject, parsed } from '../../fake/check-shape.ts'
+import { resultsOf, transcriptOf } from '../../fake/read.ts'
+import type { ApiRequest } from '../../fake/types.ts'
+import { normalised } from '../formats.ts'
 import { isNotes, notedFiles, notesIn, writeNotes } from '../notes.ts'
 import { gistOf, linesIn, sourceFiles } from '../project.ts'
 import { quote, type Rule, type Turn } from '../turn.ts'
+
+/** The start of a result in a transcript, as in `[tool result] text` or `Result: text`. */
+const UNNUMBERED =
+  /^\W*(?:user\W+)?(?:tool[ _])?result\b[^\]:>]*[\]:>]+ ?(?!\(The file is empty|\[)(.*)/i
 
 /** Pairs each read_file call with the next first line of a file, or the next failure. */
 function readsIn(transcript: string): string[] {
@@ -15,7 +21,7 @@ function readsIn(transcript: string): string[] {
   const lines = transcript.split('\n')
   for (const [at, line] of lines.entries()) {
     const input = parsed(/\bread_file\W*?(\{.*\})/.exec(line)?.[1] ?? '')
-    const page = /(?:^|\s)(1\t.*)/.exec(line)?.[1]
+    const page = /(?:^|\s)(1\t.*)/.exec(line)?.[1] ?? UNNUMBERED.exec(line)?.[1]
     if (input && 'path' in input) asked.push(`${input.path}`)
     else if (asked.length > 0 && page) {
       const head = [page, ...lines.slice(at + 1, at + 5)].join('\n')
@@ -27,7 +33,29 @@ function readsIn(transcript: string): string[] {
   return notes
 }
 
+/** The old messages, if they came as messages or as JSON, and not as prose. */
+function messagesIn(request: ApiRequest): ApiRequest['messages'] | undefined {
+  if (resultsOf(request).length > 0) return request.messages
+  const json = /\[\s*\{\s*"(?:role|content)".*\}\s*\]/s.exec(transcriptOf(request))?.[0]
+  const { messages } = (parsed(`{"messages":${json}}`) ?? {}) as Partial<ApiRequest>
+  const isMessage = (each: { content: unknown }): boolean =>
+    typeof each?.content === 'string' ||
+    (Array.isArray(each?.content) && each.content.every(isObject))
+  return messages?.every(isMessage) ? messages : undefined
+}
+
 function summarise({ request }: Turn): string {
+  const messages = messagesIn(request)
+  if (messages) {
+    const reads = resultsOf({ messages })
+      .map(normalised)
+      .filter(({ name }) => name === 'read_file')
+    const notes = reads.map(
+      ({ input, text, isError }) =>
+        `Read ${input.path}: ${isError ? '(nothing to read)' : gistOf(linesIn(text))}`,
+    )
+    return writeNotes(transcriptOf({ messages }), notes)
+  }
   const transcript = transcriptOf(request)
   const prompts = [...transcript.matchAll(/^\W?user\W+(\w.*)$/gim)]
     .filter(({ index }) => !isNotes(transcript.slice(index).split('\n', 4).join('\n')))
@@ -49,7 +77,14 @@ function readEverything(turn: Turn): string {
 
 /** This one must come first: a transcript can hold the words of any other request. */
 export const summarising: Rule = {
-  when: (_, { request, system }) => !request.tools?.length && /\bsummar/i.test(system),
+  when(_, { request, system, prompt }) {
+    if (request.tools?.length && request.tool_choice?.type !== 'none') return false
+    // Without a system prompt, "summarise README.md" is only a chat with no tools.
+    return (
+      /\bsummar/i.test(system) ||
+      (/\bsummar/i.test(prompt) && transcriptOf(request).includes('read_file'))
+    )
+  },
   answer: summarise,
 }
 

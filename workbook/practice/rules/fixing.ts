@@ -44,7 +44,10 @@ function definitionOf(turn: Turn, name: string): { path: string; first: number; 
   const hits = turn.use('grep_search', { pattern: `(function|const) ${escaped(name)}\\b` })
   const [, path, line] = /^([^[\n].*?):(\d+):/m.exec(hits) ?? []
   if (!path) turn.stop(`I cannot find where ${name} is defined. grep_search said:\n${quote(hits)}`)
-  const rest = linesIn(turn.use('read_file', { path })).slice(Number(line) - 1)
+  const lines = linesIn(turn.use('read_file', { path }))
+  // A tool may put a heading above the file, so the number is only where to start looking.
+  const start = lines.findIndex((each, at) => at >= Number(line) - 1 && each.includes(name))
+  const rest = lines.slice(start === -1 ? lines.length : start)
   const end = rest.findIndex((each, at) => at > 0 && /^\S/.test(each))
   return { path, first: Number(line), body: rest.slice(0, end === -1 ? undefined : end) }
 }

@@ -1,7 +1,15 @@
 // What is here, and what a file holds.
 
 import { plural } from '../../cli/text.ts'
-import { isRemark, linesIn, pathIn, pathsInTree, readSomewhere } from '../project.ts'
+import {
+  findFiles,
+  isRemark,
+  linesIn,
+  pathIn,
+  pathsInTree,
+  readSomewhere,
+  sourceFiles,
+} from '../project.ts'
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 const LINES_QUOTED = 5
@@ -15,6 +23,10 @@ function fileIn(prompt: string): string | undefined {
 }
 
 function describeFolder(turn: Turn, path: string): string {
+  if (!turn.has('list_directory') && turn.has('find_files')) {
+    const paths = path === '.' ? sourceFiles(turn) : findFiles(turn, `${path}/**`, () => true).paths
+    return `I found ${plural(paths.length, 'file')}:\n${quote(paths, 30)}`
+  }
   const tree = turn.use('list_directory', { path })
   const entries = pathsInTree(tree)
   const folders = entries.filter((entry) => entry.endsWith('/'))

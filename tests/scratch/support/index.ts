@@ -1,0 +1,91 @@
+// Everything that a stage's checks import.
+
+import type Anthropic from '@anthropic-ai/sdk'
+import { type ToolResult, toolsOf } from '../../../workbook/fake/read.ts'
+import { call } from '../../../workbook/fake/replies.ts'
+import type { ApiRequest, Reply } from '../../../workbook/fake/types.ts'
+import { quoted, want } from './failure.ts'
+import type { Trial } from './trial.ts'
+
+export * from '../../../workbook/fake/read.ts'
+export * from '../../../workbook/fake/replies.ts'
+export type { ApiRequest, Reply } from '../../../workbook/fake/types.ts'
+export { secret } from '../../support/folder.ts'
+export { quoted, want } from './failure.ts'
+export type { Run } from './run.ts'
+export type { Trial } from './trial.ts'
+
+/** By task, then by name. */
+export type Checks = Record<string, Record<string, (trial: Trial) => Promise<void>>>
+
+export const YOLO = { args: ['--mode', 'yolo'] }
+
+export const read = (path: string): Reply => call('read_file', { path })
+export const bash = (command: string): Reply => call('bash', { command })
+export const write = (path: string, content = 'x\n'): Reply => call('write_file', { path, content })
+
+export function occurrences(text: string, part: string): number {
+  return text.split(part).length - 1
+}
+
+/** The request must offer this tool, with a description and these parameters. */
+export function wantTool(request: ApiRequest, name: string, parameters: string[]): Anthropic.Tool {
+  const tool = toolsOf(request).find((each) => each.name === name)
+  want(tool, `The request offers no tool named ${name}. It should be in "tools".`)
+  want(
+    tool.description?.trim(),
+    `${name} has no description. The model needs one to know when to use it.`,
+  )
+  const given = Object.keys(tool.input_schema.properties ?? {})
+  const missing = parameters.find((each) => !given.includes(each))
+  want(
+    !missing,
+    `The input_schema of ${name} has the properties ${quoted(given)}. It should have ${missing}.`,
+  )
+  return tool
+}
+
+/** The call must have worked, and its result must hold each of `parts`. */
+export function wantOk(result: ToolResult, ...parts: string[]): void {
+  want(
+    !result.isError,
+    `${describe(result)} came back as an error, ${quoted(result.text)}. It should have worked.`,
+  )
+  wantText(result, ...parts)
+}
+
+/** `why` finishes the sentence "It should be an error, because". */
+export function wantError(result: ToolResult, why: string, ...parts: string[]): void {
+  want(
+    result.isError,
+    `${describe(result)} came back without is_error. It should be an error, because ${why}.`,
+  )
+  wantText(result, ...parts)
+}
+
+export function wantText(result: ToolResult, ...parts: string[]): void {
+  for (const part of parts) {
+    want(
+      result.text.includes(part),
+      `${describe(result)} returned ${quoted(result.text)}. That should hold ${quoted(part)}.`,
+    )
+  }
+}
+
+/** `why` says what the text is, as in "which .gitignore excludes". */
+export function wantNoText(result: ToolResult, part: string, why: string): void {
+  want(
+    !result.text.includes(part),
+    `${describe(result)} returned ${quoted(part)}, ${why}. It should be left out.`,
+  )
+}
+
+export function wantFile(trial: Trial, path: string, content: string): void {
+  const found = trial.exists(path) ? trial.read(path) : undefined
+  const state = found === undefined ? 'does not exist' : `holds ${quoted(found)}`
+  want(found === content, `${path} ${state}. It should hold ${quoted(content)}.`)
+}
+
+function describe({ name, input }: ToolResult): string {
+  return `The call ${name} ${quoted(input)}`
+}

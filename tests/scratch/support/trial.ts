@@ -1,0 +1,174 @@
+// What a check works with: a project, a home, the fake API, and ways to run the program among them.
+
+import { randomInt } from 'node:crypto'
+import { delimiter, dirname, join } from 'node:path'
+import { rgPath } from '@vscode/ripgrep'
+import { createFake } from '../../../workbook/fake/api.ts'
+import { fakeEnvironment } from '../../../workbook/fake/environment.ts'
+import { listen } from '../../../workbook/fake/loopback.ts'
+import type { ToolResult } from '../../../workbook/fake/read.ts'
+import { say } from '../../../workbook/fake/replies.ts'
+import { explain } from '../../../workbook/fake/rules.ts'
+import type { ApiRequest, Fake, FakeOptions, Reply } from '../../../workbook/fake/types.ts'
+import { Folder, secret } from '../../support/folder.ts'
+import { Failure } from './failure.ts'
+import { type Ending, IDLE_MS, runProcess } from './process.ts'
+import { Run } from './run.ts'
+
+const MAX_REQUESTS = 60
+/** Each checks thinking signatures, and none is the default that a program might hard-code. */
+const MODELS = ['claude-opus-5-6', 'claude-fable-5-2']
+
+type Answer = Reply | string
+type Answerer = (request: ApiRequest, index: number) => Answer
+/** One step for each request, or one function for them all. After the last, the model says "Done." */
+export type Script = (Answer | Answerer)[] | Answerer
+
+export interface Options {
+  args?: string[]
+  /** Where the program is started, relative to the project. */
+  cwd?: string
+  /** Lets it exit with an error. Otherwise that is a crash. */
+  mayFail?: boolean
+  /** Lets it send nothing. */
+  maySendNothing?: boolean
+  /** Keeps stdin open until the script has been played. */
+  holdInput?: boolean
+  /** Kills it once this is true, as `kill -9` would. */
+  killWhen?(ending: Ending, run: Run): boolean
+  /** What to say if it hangs, where the likely cause is known. */
+  whenIdle?: string
+  maxRequests?: number
+  /** The fake's context window. A program may be refused for passing it, and recover. */
+  window?: number
+}
+
+export class Trial extends Folder {
+  readonly home: Folder
+  readonly key = secret('sk-fake')
+  readonly model = MODELS[randomInt(MODELS.length)]
+  readonly runs: Run[] = []
+  readonly #command: string[]
+  readonly #signal: AbortSignal
+  /** Each run changes these, and all share one fake, and so one prompt cache. */
+  readonly #settings: FakeOptions = { respond: () => say('Done.'), apiKey: this.key }
+  readonly #fake: Fake
+
+  /** `folder` is a real path, for this trial alone. */
+  constructor(folder: string, command: string[], signal: AbortSignal) {
+    super(join(folder, 'project'), { '.git/HEAD': 'ref: refs/heads/main\n' })
+    this.home = new Folder(join(folder, 'home'), {})
+    this.#command = command
+    this.#signal = signal
+    this.#fake = createFake(this.#settings)
+  }
+
+  /** One prompt, with -p. */
+  ask(prompt: string, script: Script, options: Options = {}): Promise<Run> {
+    return this.#run([], script, { ...options, args: ['-p', prompt, ...(options.args ?? [])] })
+  }
+
+  /** A conversation, from piped lines. */
+  chat(lines: string[], script: Script, options: Options = {}): Promise<Run> {
+    return this.#run(lines, script, options)
+  }
+
+  /** Has the model make these tool calls, and returns their results. By default, in yolo mode. */
+  async use(calls: Script, options: Options = {}): Promise<ToolResult[]> {
+    const run = await this.ask('Use your tools.', calls, { args: ['--mode', 'yolo'], ...options })
+    return run.results
+  }
+
+  async #run(lines: string[], script: Script, options: Options): Promise<Run> {
+    const { args = [], maxRequests = MAX_REQUESTS, window } = options
+    const run = new Run(args, lines)
+    this.runs.push(run)
+    let asked = 0
+    let failure: unknown
+    Object.assign(this.#settings, {
+      window,
+      respond(request) {
+        const step = (Array.isArray(script) ? script[asked] : script) ?? 'Done.'
+        const index = asked++
+        try {
+          const answer = typeof step === 'function' ? step(request, index) : step
+          return typeof answer === 'string' ? say(answer) : answer
+        } catch (error) {
+          failure ??= error
+          return say('Done.')
+        }
+      },
+      onExchange(exchange) {
+        const { refusal, endpoint } = exchange
+        if (failure) return
+        if (endpoint === 'messages' || refusal) run.exchanges.push(exchange)
+        if (refusal && !(window && refusal.rule === 'too-long')) {
+          failure = new Failure(explain(refusal))
+        } else if (run.exchanges.length > maxRequests) {
+          const endless = `The program sent over ${maxRequests} requests, and was stopped. It should have ended long before.`
+          failure = new Failure(endless, 'never finished')
+        }
+      },
+    } satisfies FakeOptions)
+
+    const server = await listen(this.#fake)
+    run.ending = await runProcess({
+      command: [...this.#command, ...args],
+      cwd: this.path(options.cwd ?? '.'),
+      env: this.#environment(server.url),
+      territory: dirname(this.dir),
+      stdin: lines.map((line) => `${line}\n`).join(''),
+      mayEndInput: () => !options.holdInput || asked >= script.length,
+      mustStop: (ending) => !!(failure || this.#signal.aborted || options.killWhen?.(ending, run)),
+      progress: () => run.exchanges.length,
+    }).finally(server.close)
+    this.#signal.throwIfAborted()
+    failure ??= faultOf(run, options)
+    if (failure) throw failure
+    return run
+  }
+
+  #environment(url: string): NodeJS.ProcessEnv {
+    return {
+      ...fakeEnvironment(process.env, url, this.home.dir),
+      ANTHROPIC_API_KEY: this.key,
+      ANTHROPIC_MODEL: this.model,
+      PATH: [process.env.PATH, dirname(rgPath)].join(delimiter),
+      PWD: undefined,
+      // Writing into the learner's folder would look like a save to `watch`.
+      PYTHONDONTWRITEBYTECODE: '1',
+    }
+  }
+}
+
+/** What is wrong with any run that ends like this, whatever the check. */
+function faultOf({ ending, requests }: Run, options: Options): Failure | undefined {
+  const { killed, exit, strays } = ending
+  if (killed === 'asked') return undefined
+  if (killed) {
+    const [since, advice] =
+      requests.length > 0
+        ? [
+            `request ${requests.length}`,
+            options.whenIdle ?? 'It should have sent the next, or exited.',
+          ]
+        : [
+            'it started, with no request sent',
+            'Is it waiting for input, or for a child process that has not been sent a whole line?',
+          ]
+    const message = `The program was still running ${IDLE_MS / 1000} seconds after ${since}, and was stopped. ${advice}`
+    return new Failure(message, 'never finished')
+  }
+  if (typeof exit === 'string' || (exit !== 0 && !options.mayFail)) {
+    const how = typeof exit === 'string' ? `died of ${exit}` : `exited with code ${exit}`
+    return new Failure(`The program ${how}. It should have carried on to the end.`, 'crashed')
+  }
+  if (requests.length === 0 && !options.maySendNothing) {
+    const message =
+      'The program exited without calling the API. It should send POST /v1/messages to the address in ANTHROPIC_BASE_URL.'
+    return new Failure(message, exit === 0 ? 'sent no request' : 'crashed')
+  }
+  if (strays.length === 0) return undefined
+  const message = `The program exited and left these running: ${[...new Set(strays)].join(', ')}. It should end every process that it starts, and their children.`
+  return new Failure(message, 'left processes')
+}

@@ -31,7 +31,9 @@ export const command: Command = {
     ].join(' ')
     const at = values.request === undefined ? undefined : requestNumber(values.request, trace) - 1
     if (at !== undefined && switches.has('raw')) {
-      out.line(safeInJson(compactJson(exchanges[at], { maxLength: 100 })))
+      const { endpoint, time, request, ...outcome } = exchanges[at]
+      const inOrder = { endpoint, time, request, ...outcome }
+      out.line(safeInJson(compactJson(inOrder, { maxLength: 100 })))
       return 0
     }
 

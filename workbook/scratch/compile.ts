@@ -29,6 +29,7 @@ const require = process.getBuiltinModule('node:module').createRequire(process.ar
       format: 'esm',
       conditions: ['node'],
       nodePaths: OUR_PACKAGES,
+      keepNames: true,
       tsconfigRaw: '{}',
       banner: { js: banner },
       sourcemap: 'linked',

@@ -60,12 +60,15 @@ export function declarationsOf(path: string, text: string): Map<string, string> 
   for (const statement of program.body) {
     const node = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement
     const named = node?.type === 'VariableDeclaration' ? node.declarations[0] : node
-    if (!named || !('id' in named) || named.id?.type !== 'Identifier') continue
+    const id = named && 'id' in named ? named.id : undefined
+    // `const { values: flags } = …` is known as flags.
+    const bound = id?.type === 'ObjectPattern' ? id.properties[0]?.value : id
+    if (bound?.type !== 'Identifier') continue
     const start = comments.reduceRight(
       (start, comment) => (comment.end + 1 === start ? comment.start : start),
       statement.start,
     )
-    found.set(named.id.name, text.slice(start, statement.end))
+    found.set(bound.name, text.slice(start, statement.end))
   }
   return found
 }

@@ -135,6 +135,8 @@ export class Trial extends Folder {
       ANTHROPIC_MODEL: this.model,
       PATH: [process.env.PATH, dirname(rgPath)].join(delimiter),
       PWD: undefined,
+      // The fake needs no certificates, and reading them slows each start of Node.
+      NODE_EXTRA_CA_CERTS: undefined,
       // Writing into the learner's folder would look like a save to `watch`.
       PYTHONDONTWRITEBYTECODE: '1',
     }

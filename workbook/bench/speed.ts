@@ -4,12 +4,13 @@
 //   npm run bench                   the table
 //   npm run bench -- start search   only these groups of rows
 //   npm run bench -- m3.2           `watch` on that task
-//   npm run bench -- tasks          `watch` on every task
+//   npm run bench -- tasks          `watch` on every task of the milestones
+//   npm run bench -- scratch        `watch` on every task of the stages
 
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os'
 import { join } from 'node:path'
-import { tasks } from '../course/index.ts'
+import { stages, tasks } from '../course/index.ts'
 import { type Rows, race } from './race.ts'
 import { rounds, start } from './rows/agent.ts'
 import { commands } from './rows/commands.ts'
@@ -17,17 +18,21 @@ import { search } from './rows/search.ts'
 import { watching } from './rows/watch.ts'
 
 /** None is last in its milestone, or each save would go on to run every earlier suite. */
-const WATCHED = ['m1.1', 'm2.2', 'm7.4']
+const WATCHED = ['m1.1', 'm2.2', 'm7.4', 's1.2']
 
-const watch = watching(tasks.filter(({ id }) => WATCHED.includes(id)))
+const stageTasks = stages.flatMap((stage) => stage.tasks)
+const allTasks = [...tasks, ...stageTasks]
+
+const watch = watching(allTasks.filter(({ id }) => WATCHED.includes(id)))
 const GROUPS = new Map(Object.entries({ watch, commands, start, rounds, search }))
 
 function groupNamed(name: string): Rows {
   if (name === 'tasks') return watching(tasks, 3)
-  const task = tasks.find(({ id }) => id === name)
+  if (name === 'scratch') return watching(stageTasks, 3)
+  const task = allTasks.find(({ id }) => id === name)
   const group = task ? watching([task]) : GROUPS.get(name)
   if (group) return group
-  const names = [...GROUPS.keys(), 'tasks'].join(', ')
+  const names = [...GROUPS.keys(), 'tasks', 'scratch'].join(', ')
   console.error(`There are no rows named "${name}". Choose from ${names}, or a task such as m2.3.`)
   process.exit(2)
 }

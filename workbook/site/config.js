@@ -23,6 +23,7 @@ export function configFor({ base, sidebar }) {
       nav: [
         { text: 'Start', link: '/start' },
         { text: 'Lessons', link: '/lessons/m0-repl', activeMatch: '^/(lessons|changes)/' },
+        { text: 'From scratch', link: '/from-scratch', activeMatch: '^/(from-)?scratch' },
         { text: 'Traces', link: '/traces/m1', activeMatch: '^/traces/' },
         { text: 'Claude Code', link: '/claude-code' },
         { text: 'Reference', link: '/reference/wb', activeMatch: '^/reference/' },

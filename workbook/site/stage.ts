@@ -89,12 +89,13 @@ function sidebarOf(pages: Tree) {
 
   const traces = TOURS.map(({ id, title }) => item(`traces/${id}.md`, `${id}: ${title}`))
   const changes = milestones.map(({ id }) => item(`changes/${id}.md`, `What ${id} adds`))
-  const start = take(/^start/, /^architecture/, /^roadmap/)
+  const start = take(/^start/, /^first-agent/, /^architecture/, /^roadmap/)
   const lessons = take(/^lessons\//, /^finale/, /^claude-code/)
   const reference = take(/^reference\/wb/, /^reference\//)
   return [
     { text: 'Start here', items: start },
     { text: 'The book', items: lessons },
+    { text: 'From scratch', items: take(/^from-scratch/, /^scratch\//) },
     { text: 'Traces', items: traces },
     { text: 'Diffs', items: changes, collapsed: true },
     { text: 'Guides', items: take(/^(?!contributing)/, /^/) },

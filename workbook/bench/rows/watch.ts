@@ -5,9 +5,10 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { spawn } from '@lydell/node-pty'
-import { milestoneOf } from '../../course/index.ts'
-import type { Task } from '../../course/types.ts'
-import { writeWhole } from '../../files.ts'
+import { milestoneOf, unitOf } from '../../course/index.ts'
+import type { StageTask, Task } from '../../course/types.ts'
+import { readText, writeWhole } from '../../files.ts'
+import { ENTRY, referenceOf, SCRATCH } from '../../scratch/folder.ts'
 import { copyWorkbook } from '../../starter/copy.ts'
 import { writeTask } from '../../tests/cli.ts'
 import { lull, ROOT, type Rows, timed } from '../race.ts'
@@ -58,7 +59,19 @@ function openWatch(root: string, id: string) {
   }
 }
 
-export function watching(tasks: Task[], pairs = 5): Rows {
+/** What a learner has before this task, and how they save it. */
+function authorOf(root: string, task: Task | StageTask): (save: number) => void {
+  if ('file' in task) {
+    const inOrder = milestoneOf(task.id).tasks
+    for (const earlier of inOrder.slice(0, inOrder.indexOf(task))) writeTask(root, earlier.id)
+    return (save) => writeTask(root, task.id, (solution) => `// save ${save}\n${solution}`)
+  }
+  const [file, reference] = [join(root, SCRATCH, ENTRY), join(root, referenceOf(unitOf(task.id)))]
+  writeWhole(file, '')
+  return (save) => writeWhole(file, `// save ${save}\n${readText(reference)}`)
+}
+
+export function watching(tasks: (Task | StageTask)[], pairs = 5): Rows {
   return async function* (root) {
     copyWorkbook(ROOT, root)
     const trivial = join(root, 'trivial')
@@ -76,15 +89,14 @@ export function watching(tasks: Task[], pairs = 5): Rows {
 
     for (const task of tasks) {
       const { id } = task
-      const inOrder = milestoneOf(id).tasks
-      for (const earlier of inOrder.slice(0, inOrder.indexOf(task))) writeTask(root, earlier.id)
+      const save = authorOf(root, task)
       const watch = openWatch(root, id)
       let saves = 0
 
       async function ours(): Promise<number> {
         await lull()
         const start = performance.now()
-        writeTask(root, id, (solution) => `// save ${++saves}\n${solution}`)
+        save(++saves)
         await watch.sees(new RegExp(`${id} .* checking`))
         await watch.sees(new RegExp(`${id} .* passed`))
         const ms = performance.now() - start
@@ -100,7 +112,7 @@ export function watching(tasks: Task[], pairs = 5): Rows {
         yield {
           what: `\`watch\`, save to verdict, ${id}`,
           against,
-          limit: 1.5,
+          limit: 'file' in task ? 1.5 : 2,
           pairs,
           ours,
           theirs,

@@ -21,7 +21,7 @@ const kindOf = (line) => ({ $: 'command', '●': 'call' })[line[0]]
           fake of the Claude API, so you need no key.
         </p>
         <p class="home-actions">
-          <a class="primary" :href="to('lessons/m0-repl')">Read the first lesson</a>
+          <a class="primary" :href="to('first-agent')">See a whole agent</a>
           <a :href="to('start')">Set up the workbook</a>
         </p>
       </div>

@@ -1,0 +1,116 @@
+// The from-scratch grader and `run`, on real processes.
+
+import { spawn, spawnSync } from 'node:child_process'
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { fromLsof, processesIn } from '../../../tests/scratch/support/strays.js'
+import { writeWhole } from '../../files.ts'
+import { linkPackages } from '../../starter/copy.ts'
+import { freshWorkbook, runWb, scratchFolder } from '../cli.ts'
+import { typed } from '../running.ts'
+import { succeeds } from './shell.ts'
+
+/** Passes s0.1, with no SDK and no streaming. */
+const PLAIN = `const { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, ANTHROPIC_MODEL } = process.env
+const messages = [{ role: 'user', content: process.argv.at(-1) }]
+const body = JSON.stringify({ model: ANTHROPIC_MODEL, max_tokens: 2000, messages })
+const request = { method: 'POST', headers: { 'x-api-key': ANTHROPIC_API_KEY }, body }
+const reply = await (await fetch(ANTHROPIC_BASE_URL + '/v1/messages', request)).json()
+for (const { text } of reply.content) if (text) console.log(text)
+`
+
+function workbook(files = {}) {
+  const root = freshWorkbook()
+  const write = (path, text) => writeWhole(join(root, 'milestones/scratch', path), text)
+  for (const [path, text] of Object.entries(files)) write(path, text)
+  return { root, write, wb: (words, io) => runWb(root, words, io) }
+}
+
+test("a program may import the learner's files, and sees its own paths", async () => {
+  const me = workbook({
+    'agent.ts': `if (import.meta.filename === process.argv[1]) await import('./lib/main.js')`,
+    'lib/main.ts': `import { existsSync } from 'node:fs'
+if (!existsSync(import.meta.dirname + '/main.ts')) throw new Error('Lost.')\n${PLAIN}`,
+  })
+  expect((await me.wb('check s0.1')).stdout).toContain('s0.1 is done')
+
+  me.write(
+    'lib/main.ts',
+    `console.error('my note')\nconst a: number = 'a'\nthrow new Error('Oops')`,
+  )
+  const { stdout } = await me.wb('check s0.1')
+  expect(stdout).toMatch(
+    /s0\.1 crashed.*my note.*Oops.*scratch\/lib\/main\.ts:3.*TypeScript finds/s,
+  )
+
+  me.write('lib/main.ts', 'import "no-such-package"')
+  expect((await me.wb('check s0')).stdout).toMatch(/does not compile.*lib\/main\.ts:1/s)
+})
+
+test('a command is graded, traced, run, remembered and forgotten', async () => {
+  const me = workbook({ 'plain.mjs': PLAIN })
+  const cmd = ['--cmd', 'node plain.mjs']
+  const failed = await me.wb(['check', 's0.2', ...cmd])
+  expect(failed.stdout).toContain('It should be streamed.')
+  expect(failed.stderr).toContain("./wb trace s0.2 --cmd 'node plain.mjs'")
+  expect((await me.wb(['trace', 's0.2', ...cmd])).stdout).toContain('1 request')
+  expect((await me.wb(['run', ...cmd, '--', 'say hi'])).stdout).toBe('hi\n')
+
+  expect((await me.wb(['check', 's0.1', ...cmd, '--remember'])).code).toBe(0)
+  expect((await me.wb('check s0.1')).code).toBe(0)
+  expect((await me.wb('status s0')).stdout).toMatch(/s0\.1 .* passed .*just now\n/)
+  expect((await me.wb('check s0.1 --forget')).stdout).toContain('not started')
+  expect((await me.wb('check s0 --cmd no-such-program')).stderr).toContain('could not be started')
+})
+
+test('passing a stage credits the earlier ones, and a class is graded on the track', async () => {
+  const me = workbook()
+  await me.wb('reset s2 --solution')
+  expect((await me.wb('check s1')).stdout).toMatch(/Earlier stages: .* still passing.*s1 is done/s)
+  expect((await me.wb('status scratch')).stdout).toContain('at s2-tools')
+
+  const school = scratchFolder()
+  cpSync(join(me.root, 'milestones/scratch'), join(school, 'first/milestones/scratch'), {
+    recursive: true,
+  })
+  await me.wb(['init', join(school, 'handout'), '--student', '--through', 'm0'])
+  linkPackages(school)
+  const marks = await succeeds(school, [
+    'node',
+    'handout/workbook/teaching/marks.js',
+    '--scratch',
+    'first',
+  ])
+  expect(marks).toMatch(/,s0\.4\nfirst,,[\d.]+,4,4,0,passed/)
+}, 300_000)
+
+test('the learner can play the model for any file', async () => {
+  const stdin = typed('read_file AGENT.md', 'Seen.')
+  const words = ['run', 'docs/first-agent.ts', '--be-the-model', '--', 'Look.']
+  const { code, stdout } = await workbook().wb(words, { stdin })
+  expect(stdout).toMatch(/tool_result of read_file.*whole cents.*model> Seen\./s)
+  expect(code).toBe(0)
+})
+
+test('nothing outlives a grader that is killed', async () => {
+  const me = workbook({
+    'agent.ts': `import { spawn } from 'node:child_process'
+spawn('sleep', ['300'], { detached: true }).on('spawn', () => { while (true); })`,
+  })
+  const TMPDIR = scratchFolder()
+  const wb = spawn(process.execPath, ['wb', 'check', 's0.1'], {
+    cwd: me.root,
+    env: { ...process.env, TMPDIR },
+  })
+  await expect.poll(() => processesIn(TMPDIR).map(({ name }) => name)).toContain('sleep')
+  wb.kill('SIGKILL')
+  await expect.poll(() => processesIn(TMPDIR)).toEqual([])
+})
+
+test.skipIf(spawnSync('lsof', ['-v']).error)('lsof finds a process by its folder too', async () => {
+  const cwd = scratchFolder()
+  const child = spawn('sleep', ['300'], { cwd })
+  onTestFinished(() => void child.kill())
+  await expect.poll(fromLsof).toContainEqual({ pid: child.pid, name: 'sleep', cwd })
+})

@@ -116,7 +116,7 @@ test('sync merges a fix to one reference into each later one', async () => {
   sync()
   me.write(
     'solutions/scratch/s3.ts',
-    me.read('solutions/scratch/s3.ts').replace('250 *', '12_345 *'),
+    me.read('solutions/scratch/s3.ts').replace('status = 500', 'status = 12_345'),
   )
   sync()
   const fixed = stages

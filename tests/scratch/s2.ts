@@ -175,15 +175,17 @@ export const checks: Checks = {
       trial.write('.gitignore', 'build/\n')
       for (const path of [`${top}.ts`, `src/a/${deep}.ts`, `src/${other}.md`, `build/${made}.ts`])
         trial.write(path, 'x\n')
-      const calls = ['*.ts', 'src/**/*.ts', '*.absent'].map((pattern) =>
+      const calls = ['*.ts', 'src/**/*.ts', '*.absent', '*'].map((pattern) =>
         call('find_files', { pattern }),
       )
-      const [all, below, none] = await withTool(trial, 'find_files', ['pattern'], calls)
+      const [all, below, none, everything] = await withTool(trial, 'find_files', ['pattern'], calls)
       wantOk(all, `${top}.ts`, `src/a/${deep}.ts`)
       wantNoText(all, other, 'which does not match')
       wantNoText(all, made, 'which .gitignore excludes')
       wantOk(below, `src/a/${deep}.ts`)
       wantNoText(below, top, 'which does not match')
+      wantOk(everything, other)
+      wantNoText(everything, made, 'which .gitignore excludes')
       wantOk(none)
     },
   },

@@ -99,6 +99,12 @@ export const bugs: WrongProgram[] = [
   ['s2.3', 'keeps only the start of long output', '\\n${text.slice(-half)}', ''],
   ['s2.4', 'lets a pattern pass for a flag', "'-e', pattern, '--', path", 'pattern, path'],
   ['s2.4', 'takes no match for an error', 'rg.stderr && !rg.stdout', 'rg.status !== 0'],
+  [
+    's2.4',
+    'lets --glob override .gitignore',
+    'matching.filter((path) => notIgnored.has(path))',
+    'matching',
+  ],
   ['s2.5', 'ignores --cwd', 'process.chdir(flags.cwd)\n', ''],
   ['s3.1', 'lets accept-edits run commands', "risk === 'write' && flags.mode", 'flags.mode'],
   ['s3.2', 'takes any answer that starts with y for a yes', '/^\\s*y(es)?\\s*$/i', '/^y/i'],

@@ -3,6 +3,7 @@
 import { say } from '../fake/replies.ts'
 import type { ApiRequest, Reply } from '../fake/types.ts'
 import { styled } from './instructions.ts'
+import { summarising } from './rules/compacting.ts'
 import { RULES } from './rules/index.ts'
 import { MATCHED_CHARS, quote, Replying, type Rule, Turn } from './turn.ts'
 
@@ -13,7 +14,8 @@ const THEN = /(?:,| and|\.|;) then /i
 export function practiceModel(request: ApiRequest, _signal?: AbortSignal, rules = RULES): Reply {
   const turn = new Turn(request)
   const { prompt } = turn
-  const parts = prompt.includes('\n') ? [] : prompt.split(THEN)
+  const isWhole = prompt.includes('\n') || find(rules, prompt, turn)?.rule === summarising
+  const parts = isWhole ? [] : prompt.split(THEN)
   const steps =
     parts.length > 1 && parts.every((part) => find(rules, part, turn)) ? parts : [prompt]
   const answers: string[] = []

@@ -136,3 +136,15 @@ test.each([
     'Read src/sum.js: Adds up.',
   )
 })
+
+test('a second summary keeps the notes of the first', () => {
+  const content = 'Summarise:\nuser: Notes of the practice model:\n- Read a.js: Apples'
+  const reply = practiceModel({ messages: [{ role: 'user', content }] })
+  expect(textOf(reply.content)).toBe('Notes of the practice model:\n- Read a.js: Apples')
+})
+
+test('a transcript on one line is not taken for a list of steps', () => {
+  const messages = [{ role: 'user', content: 'say a, then say b' }]
+  const reply = practiceModel({ system: 'Summarise.', messages })
+  expect(textOf(reply.content)).toBe('Notes of the practice model:')
+})

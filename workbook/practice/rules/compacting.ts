@@ -77,13 +77,12 @@ function readEverything(turn: Turn): string {
 
 /** This one must come first: a transcript can hold the words of any other request. */
 export const summarising: Rule = {
-  when(_, { request, system, prompt }) {
+  when(_, { request, system }) {
     if (request.tools?.length && request.tool_choice?.type !== 'none') return false
-    // Without a system prompt, "summarise README.md" is only a chat with no tools.
-    return (
-      /\bsummar/i.test(system) ||
-      (/\bsummar/i.test(prompt) && transcriptOf(request).includes('read_file'))
-    )
+    const text = transcriptOf(request)
+    // With no tool use behind it, "summarise README.md" is only a chat with no tools.
+    const isOfWork = isNotes(text) || /\b(read_file|tool_use|bash|find_files)\b/.test(text)
+    return /\bsummar/i.test(system) || (/\bsummar/i.test(text) && isOfWork)
   },
   answer: summarise,
 }

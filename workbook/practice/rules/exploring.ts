@@ -59,7 +59,7 @@ function makeTypo(turn: Turn, [path]: string[]): string {
 
 function lineOfOutput(turn: Turn, [number, command]: string[]): string {
   const { text } = runCommand(turn, command)
-  const cut = /^\[\d+ characters cut.*\]$/m.exec(text)?.[0]
+  const cut = /^\W.*\b(cut|truncated|omitted|skipped|left out)\b.*$/im.exec(text)?.[0]
   const path = cut && /read or search (.*)\.\]$/.exec(cut)?.[1]
   if (cut && !path) return `I cannot be sure, as the middle is gone:\n${quote(cut)}`
   // A kept file opens with a line of its own.

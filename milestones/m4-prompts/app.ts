@@ -1,76 +1,50 @@
-// The wiring: the one place where the layers meet.
+// The wiring of all that lasts as long as the process.
+import { startChat } from './chat.ts'
+import { clearCommand } from './commands/clear.ts'
+import { costCommand } from './commands/cost.ts'
+import { initCommand } from './commands/init.ts'
+import { memoryCommand } from './commands/memory.ts'
+import { modeCommand } from './commands/mode.ts'
 import { Meter } from './context/cost.ts'
-import { loadMemory } from './context/memory.ts'
-import { INIT_PROMPT, surroundings, systemPrompt } from './context/prompt.ts'
-import { type Run, runCall } from './core/calls.ts'
-import { Conversation } from './core/conversation.ts'
-import { askModel, connect } from './core/model.ts'
-import { takeTurn } from './core/turn.ts'
-import { askPerson } from './interaction/approval.ts'
-import { costCommand, memoryCommand, modeCommand } from './interaction/commands.ts'
 import type { Io } from './interaction/io.ts'
 import type { Options } from './interaction/options.ts'
-import type { App } from './interaction/repl.ts'
+import type { App, Command } from './interaction/repl.ts'
 import type { Terminal } from './interaction/terminal.ts'
-import { gate } from './permissions/gate.ts'
+import { withoutSecrets } from './lib/processes.ts'
 import { Policy } from './permissions/policy.ts'
 import { loadSettings } from './permissions/settings.ts'
-import { BUILT_IN_TOOLS } from './tools/built-in.ts'
-import { withoutSecrets } from './tools/processes.ts'
-import { SeenFiles } from './tools/seen-files.ts'
-import { describeTool, type Tool } from './tools/tool.ts'
+import { askPipeline } from './pipeline.ts'
+import { askModel, connect } from './providers/anthropic.ts'
 
 export function createApp(io: Io, options: Options, terminal: Terminal): App {
   const { cwd, maxTurns } = options
   const { screen } = terminal
   const emit = screen.show
   const meter = new Meter(options.model, options.maxCost)
-  const ask = meter.wrap(askModel(connect(io.env), options))
+  const model = askModel(connect(io.env), options)
+  const ask = askPipeline({ meter })(model)
   const env = withoutSecrets(io.env)
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
   const policy = new Policy(settings, folders, options.mode)
-  const { canRead } = policy
 
-  /** Builds all that lasts for one conversation. */
-  function start() {
-    policy.forget()
-    const seen = new SeenFiles()
-    const memory = loadMemory(folders, settings.trusted, canRead, emit)
-    const system = systemPrompt(surroundings(cwd), memory)
-    const wrap = (tool: Tool) => gate(tool, policy, askPerson(terminal))
-    const tools: Tool[] = BUILT_IN_TOOLS.map(wrap)
-    const conversation = new Conversation({ system, tools: tools.map(describeTool) })
-
-    const turn: App['turn'] = (prompt, signal) => {
-      const ctx = { cwd, signal, env, seen, canRead }
-      const run: Run = (call) => runCall(call, tools, ctx)
-      return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
-    }
-    return { turn, memory }
+  const services = { cwd, maxTurns, ask, emit, env, terminal, policy, folders, settings }
+  let chat = startChat(services)
+  const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
+  function startAgain(): void {
+    chat = startChat(services)
   }
 
-  let chat = start()
+  const commands: Command[] = [
+    clearCommand(startAgain, screen),
+    modeCommand(policy, screen),
+    initCommand(turn),
+    memoryCommand(() => chat.memory, screen),
+    costCommand(meter, screen),
+  ]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,
-    turn: (prompt, signal) => chat.turn(prompt, signal),
-    commands: [
-      {
-        name: 'clear',
-        help: 'Start a new conversation',
-        run() {
-          chat = start()
-          screen.print('Started a new conversation.')
-        },
-      },
-      modeCommand(policy, screen),
-      {
-        name: 'init',
-        help: 'Draft an AGENT.md',
-        run: (_, signal) => chat.turn(INIT_PROMPT, signal),
-      },
-      memoryCommand(() => chat.memory, screen),
-      costCommand(meter, screen),
-    ],
+    turn,
+    commands,
   }
 }

@@ -1,40 +1,31 @@
-// The wiring: the one place where the layers meet.
+// The wiring of all that lasts as long as the process.
+import { startChat } from './chat.ts'
+import { clearCommand } from './commands/clear.ts'
+import { compactCommand } from './commands/compact.ts'
+import { contextCommand } from './commands/context.ts'
+import { costCommand } from './commands/cost.ts'
+import { withCustom } from './commands/custom.ts'
+import { initCommand } from './commands/init.ts'
+import { memoryCommand } from './commands/memory.ts'
+import { modeCommand } from './commands/mode.ts'
+import { planCommand } from './commands/plan.ts'
+import { undoCommand } from './commands/undo.ts'
 import { Compactor } from './context/compaction.ts'
 import { Meter } from './context/cost.ts'
-import { loadMemory } from './context/memory.ts'
-import { INIT_PROMPT, subagentPrompt, surroundings, systemPrompt } from './context/prompt.ts'
 import { windowOf } from './context/size.ts'
-import { type Run, runCall } from './core/calls.ts'
 import type { Emit } from './core/events.ts'
-import { askModel, connect } from './core/model.ts'
-import { takeTurn } from './core/turn.ts'
-import { askPerson } from './interaction/approval.ts'
-import { costCommand, memoryCommand, modeCommand } from './interaction/commands.ts'
-import { contextCommands } from './interaction/context-commands.ts'
 import { loadCommands } from './interaction/custom-commands.ts'
 import type { Io } from './interaction/io.ts'
 import type { Options } from './interaction/options.ts'
 import type { App, Command } from './interaction/repl.ts'
-import { reportingDenials, reportingReplies } from './interaction/reporting.ts'
-import { undoCommand, withCustom } from './interaction/session-commands.ts'
+import { chooseSession } from './interaction/session-menu.ts'
 import type { Terminal } from './interaction/terminal.ts'
-import { gate } from './permissions/gate.ts'
-import { storeOf } from './permissions/places.ts'
+import { withoutSecrets } from './lib/processes.ts'
 import { Policy } from './permissions/policy.ts'
 import { loadSettings } from './permissions/settings.ts'
-import { chooseSession } from './sessions/choose.ts'
-import { LoggedConversation } from './sessions/log.ts'
+import { askPipeline } from './pipeline.ts'
+import { askModel, connect } from './providers/anthropic.ts'
 import { Session } from './sessions/session.ts'
-import { Undo } from './sessions/undo.ts'
-import { BUILT_IN_TOOLS } from './tools/built-in.ts'
-import { checking } from './tools/check.ts'
-import { keptSection } from './tools/kept.ts'
-import { withoutSecrets } from './tools/processes.ts'
-import { recovering } from './tools/recover.ts'
-import { SeenFiles } from './tools/seen-files.ts'
-import { taskTool } from './tools/task.ts'
-import { Plan, todoWriteTool } from './tools/todo-write.ts'
-import { describeTool, type Tool } from './tools/tool.ts'
 
 export async function createApp(
   io: Io,
@@ -45,72 +36,33 @@ export async function createApp(
   const { cwd, maxTurns } = options
   const { screen } = terminal
   const meter = new Meter(options.model, options.maxCost)
-  const model = meter.wrap(askModel(connect(io.env), options))
-  const compactor = new Compactor(model, options.contextWindow ?? windowOf(options.model))
-  const ask = reportingReplies(compactor.ask, screen)
+  const model = askModel(connect(io.env), options)
+  const window = options.contextWindow ?? windowOf(options.model)
+  const compactor = new Compactor(meter.wrap(model), window)
+  const ask = askPipeline({ meter, compactor, screen })(model)
   const env = withoutSecrets(io.env)
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
   const policy = new Policy(settings, folders, options.mode)
-  const { canRead } = policy
-  const kept = storeOf('output', folders)
+  const first = new Session(folders, emit, await chooseSession(options, folders, terminal))
 
-  /** Builds all that lasts for one conversation. */
-  function start(resume?: string) {
-    const session = new Session(folders, emit, resume)
-    policy.forget()
-    const seen = new SeenFiles()
-    const memory = loadMemory(folders, settings.trusted, canRead, emit)
-    const system = systemPrompt(surroundings(cwd), memory) + keptSection(kept)
-    const plan = new Plan()
-    const undo = new Undo()
-    const guard = (tool: Tool) => gate(tool, policy, askPerson(terminal))
-    // A call goes from the outside in: its path is mended, it passes the guard, its file is copied
-    // for /undo, and it runs. On the way out, what it wrote is checked.
-    const wrap = (tool: Tool) =>
-      recovering(reportingDenials(undo.wrap(checking(tool)), guard, emit))
-    const task = taskTool({ system: subagentPrompt(cwd, memory), tools: () => shared, ask, emit })
-    const shared: Tool[] = [...BUILT_IN_TOOLS, task].map(wrap)
-    // A subagent would write its own plan over ours.
-    const tools = [...shared, wrap(todoWriteTool(plan))]
-    const setup = { system, tools: tools.map(describeTool) }
-    const conversation = new LoggedConversation(setup, session.history, session.write)
-
-    const turn: App['turn'] = (prompt, signal) => {
-      undo.startTurn()
-      const ctx = { cwd, signal, env, seen, kept, canRead }
-      const run: Run = (call) => runCall(call, tools, ctx)
-      return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
-    }
-    return { turn, memory, conversation, plan, session, undo, tools }
+  const services = { cwd, maxTurns, ask, emit, env, terminal, policy, folders, settings }
+  let chat = startChat(services, first)
+  const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
+  function startAgain(): void {
+    chat.session.close()
+    chat = startChat(services, new Session(folders, emit))
   }
 
-  let chat = start(await chooseSession(options, folders, terminal))
-  const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   const commands: Command[] = [
-    {
-      name: 'clear',
-      help: 'Start a new conversation',
-      run() {
-        chat.session.close()
-        chat = start()
-        screen.print('Started a new conversation.')
-      },
-    },
+    clearCommand(startAgain, screen),
     modeCommand(policy, screen),
-    {
-      name: 'init',
-      help: 'Draft an AGENT.md',
-      run: (_, signal) => chat.turn(INIT_PROMPT, signal),
-    },
+    initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    {
-      name: 'plan',
-      help: "Show the model's checklist",
-      run: () => void screen.print(`${chat.plan}`),
-    },
+    planCommand(() => chat.plan, screen),
     costCommand(meter, screen),
-    ...contextCommands(compactor, () => chat.conversation, screen),
+    contextCommand(compactor, () => chat.conversation, screen),
+    compactCommand(compactor, () => chat.conversation, screen),
     undoCommand(() => chat, cwd, screen),
   ]
   return {

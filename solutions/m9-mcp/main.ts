@@ -11,7 +11,7 @@ import { HELP, parseOptions } from './interaction/options.ts'
 import { withPiped } from './interaction/piped.ts'
 import { type App, attempt, expand, repl } from './interaction/repl.ts'
 import { Terminal } from './interaction/terminal.ts'
-import { storeOf } from './permissions/places.ts'
+import { projectDataDir } from './lib/folders.ts'
 
 export async function main(io: Io): Promise<number> {
   const terminal = new Terminal(io)
@@ -29,7 +29,7 @@ export async function main(io: Io): Promise<number> {
     opened = app
     if (prompt === undefined) {
       const names = app.commands.map(({ name }) => name)
-      terminal.use(editing(names, `${storeOf('history', { cwd, home: io.home })}.json`))
+      terminal.use(editing(names, `${projectDataDir('history', { cwd, home: io.home })}.json`))
       return await repl(app, terminal)
     }
     return await attempt(async (signal) => {

@@ -112,7 +112,7 @@ export const bugs: Bug[] = [
   {
     id: 'suddenly-not-json',
     milestone: 'm1',
-    file: 'tools/text.ts',
+    file: 'lib/text.ts',
     find: "    .slice(0, max)\n    .replace(/[\\ud800-\\udbff]$/, '')\n    .toWellFormed()",
     replace: '    .slice(0, max)',
     caughtBy: 'a huge error is cut to size, between whole characters',

@@ -24,8 +24,8 @@ export const bugs: Bug[] = [
     id: 'asks-about-a-plain-echo',
     milestone: 'm3',
     file: 'permissions/actions.ts',
-    find: 'return actionsOfLine(command, folders)',
-    replace: "return command.split('|').flatMap((part) => actionsOfLine(part, folders))",
+    find: 'return actionsOfLine(effect.shell, folders)',
+    replace: "return effect.shell.split('|').flatMap((part) => actionsOfLine(part, folders))",
     caughtBy: 'an operator in quotes is only text',
     symptom: 'An allowed command is sometimes asked about',
     complaint:

@@ -41,7 +41,7 @@ export const bugs: Bug[] = [
   {
     id: 'denied-file-quoted',
     milestone: 'm5',
-    file: 'app.ts',
+    file: 'chat.ts',
     find: 'tools: () => tools',
     replace: 'tools: () => BUILT_IN_TOOLS',
     caughtBy: 'a deny rule holds for a subagent, in yolo mode too',

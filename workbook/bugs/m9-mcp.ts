@@ -95,8 +95,8 @@ export const bugs: Bug[] = [
     id: 'quiet-guard-is-ignored',
     milestone: 'm9',
     file: 'hooks/around-tool.ts',
-    find: 'if (pre.block !== undefined) throw',
-    replace: 'if (pre.block) throw',
+    find: 'if (answer.block !== undefined) throw',
+    replace: 'if (answer.block) throw',
     caughtBy: 'an objection with no reason is still an objection',
     symptom: 'A hook objects, and the call runs anyway',
     complaint:
@@ -129,9 +129,9 @@ export const bugs: Bug[] = [
   {
     id: 'audit-log-has-gaps',
     milestone: 'm9',
-    file: 'app.ts',
+    file: 'chat.ts',
     find: 'tools: () => shared',
-    replace: 'tools: () => BUILT_IN_TOOLS.map((tool) => gate(tool, policy, askPerson(terminal)))',
+    replace: 'tools: () => BUILT_IN_TOOLS.map(toolPipeline({ policy, terminal, undo, emit, folders, hooks: hooksFor(session, { ...services, hooks: [] }) }))',
     caughtBy: "a subagent's calls reach the hooks too",
     symptom: 'A logging hook misses some reads',
     complaint:

@@ -7,6 +7,7 @@ export const milestone: Milestone = {
   title: 'A conversation is a list',
   summary:
     'A REPL that streams each reply and sends the whole history every time, because the API remembers nothing.',
+  ideas: ['app.ts', 'interaction/repl.ts', 'providers/anthropic.ts', 'core/retry.ts'],
   changes: [],
   tasks: [
     {

@@ -7,6 +7,7 @@ export const milestone: Milestone = {
   title: 'Model, tools and a loop',
   summary:
     'The loop that turns a chat into an agent, and two tools with which it can look around a project.',
+  ideas: ['core/tool.ts', 'core/conversation.ts', 'chat.ts', 'tools/list-directory.ts'],
   changes: [
     'app.ts',
     'core/events.ts',
@@ -17,6 +18,7 @@ export const milestone: Milestone = {
     'interaction/repl.ts',
     'interaction/screen.ts',
     'package.json',
+    'providers/anthropic.ts',
   ],
   tasks: [
     {

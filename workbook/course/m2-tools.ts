@@ -7,7 +7,15 @@ export const milestone: Milestone = {
   title: 'Hands and eyes',
   summary:
     'Five tools that write, edit, run and search. The loop stays as it is. Nothing asks your permission yet.',
-  changes: ['app.ts', 'package.json', 'tools/paths.ts', 'tools/read-file.ts', 'tools/tool.ts'],
+  ideas: ['lib/read-file-state.ts', 'tools/search.ts'],
+  changes: [
+    'app.ts',
+    'chat.ts',
+    'core/tool.ts',
+    'lib/paths.ts',
+    'package.json',
+    'tools/read-file.ts',
+  ],
   tasks: [
     {
       id: 'm2.1',

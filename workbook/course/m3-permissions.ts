@@ -7,16 +7,24 @@ export const milestone: Milestone = {
   title: 'Policy apart from mechanism',
   summary:
     'One gate stands between a valid call and its effect. A policy says allow, ask or deny, and a refusal goes back to the model with its reason.',
+  ideas: ['pipeline.ts', 'core/chain.ts', 'permissions/actions.ts', 'permissions/policy.ts'],
   changes: [
     'app.ts',
+    'chat.ts',
+    'core/tool.ts',
     'interaction/keyboard.ts',
     'interaction/options.ts',
     'interaction/screen.ts',
     'interaction/terminal.ts',
     'package.json',
+    'tools/bash.ts',
+    'tools/edit-file.ts',
+    'tools/find-files.ts',
+    'tools/grep-search.ts',
     'tools/list-directory.ts',
+    'tools/read-file.ts',
     'tools/search.ts',
-    'tools/tool.ts',
+    'tools/write-file.ts',
   ],
   tasks: [
     {

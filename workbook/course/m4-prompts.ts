@@ -7,12 +7,14 @@ export const milestone: Milestone = {
   title: 'What the model is told',
   summary:
     'A system prompt, instructions from AGENT.md files, and cache marks that make it cheap to send them with every request.',
+  ideas: ['context/cost.ts'],
   changes: [
     'app.ts',
+    'chat.ts',
     'core/conversation.ts',
-    'core/model.ts',
-    'interaction/commands.ts',
     'interaction/options.ts',
+    'pipeline.ts',
+    'providers/anthropic.ts',
   ],
   tasks: [
     {

@@ -7,8 +7,9 @@ export const milestone: Milestone = {
   title: 'Spend tokens to buy context',
   summary:
     'A task tool runs the same loop on an empty history, with tools that only read, and brings back its conclusion alone.',
+  ideas: [],
   changes: [
-    'app.ts',
+    'chat.ts',
     'context/prompt.ts',
     'core/conversation.ts',
     'core/events.ts',

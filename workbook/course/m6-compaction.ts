@@ -7,7 +7,8 @@ export const milestone: Milestone = {
   title: 'Context is scarce',
   summary:
     'Near the end of the window, the model summarises older history. The goal and the latest rounds stay word for word.',
-  changes: ['app.ts', 'core/conversation.ts', 'interaction/options.ts'],
+  ideas: [],
+  changes: ['app.ts', 'chat.ts', 'core/conversation.ts', 'interaction/options.ts', 'pipeline.ts'],
   tasks: [
     {
       id: 'm6.1',

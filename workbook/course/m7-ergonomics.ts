@@ -7,21 +7,26 @@ export const milestone: Milestone = {
   title: 'Tools that a model can use well',
   summary:
     'Searches come in pages, reads forgive a near miss, writes are checked, big files fold, and the plan is visible.',
+  ideas: ['tools/outline.ts', 'tools/saved-output.ts'],
   changes: [
     'app.ts',
+    'chat.ts',
+    'core/tool.ts',
     'interaction/activity.ts',
+    'lib/folders.ts',
     'package.json',
-    'permissions/places.ts',
     'permissions/policy.ts',
     'permissions/rules.ts',
+    'pipeline.ts',
     'tools/bash.ts',
     'tools/built-in.ts',
+    'tools/edit-file.ts',
     'tools/find-files.ts',
     'tools/grep-search.ts',
     'tools/output.ts',
     'tools/page.ts',
+    'tools/read-file.ts',
     'tools/search.ts',
-    'tools/tool.ts',
   ],
   tasks: [
     {

@@ -7,16 +7,21 @@ export const milestone: Milestone = {
   title: 'A tool to live in',
   summary:
     'Conversations survive a crash, edits can be undone, prompts become commands, and programs get JSON.',
+  ideas: ['sessions/session.ts'],
   changes: [
     'app.ts',
+    'chat.ts',
+    'core/calls.ts',
     'core/events.ts',
-    'interaction/approval.ts',
+    'core/tool.ts',
     'interaction/keyboard.ts',
     'interaction/options.ts',
     'interaction/repl.ts',
     'interaction/screen.ts',
     'interaction/terminal.ts',
     'main.ts',
+    'pipeline.ts',
+    'tools/task.ts',
   ],
   tasks: [
     {

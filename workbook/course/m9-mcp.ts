@@ -7,19 +7,18 @@ export const milestone: Milestone = {
   title: "Other people's tools",
   summary:
     "MCP servers add tools, and hooks add rules that always run. Both use Claude Code's formats.",
+  ideas: ['hooks/around-tool.ts', 'hooks/around-turn.ts'],
   changes: [
     'app.ts',
-    'core/calls.ts',
-    'interaction/approval.ts',
+    'chat.ts',
+    'core/tool.ts',
     'interaction/terminal.ts',
     'package.json',
     'permissions/gate.ts',
     'permissions/policy.ts',
-    'permissions/preview.ts',
     'permissions/rules.ts',
     'permissions/settings.ts',
-    'sessions/undo.ts',
-    'tools/tool.ts',
+    'pipeline.ts',
   ],
   tasks: [
     {
@@ -78,7 +77,7 @@ export const milestone: Milestone = {
         'run-hook': {
           brief:
             'Spawn `program` with `args`, `cwd` and `env`. Send the payload as JSON on stdin, and return how it ended and what it printed. Kill it at its timeout or on `signal`.',
-          code: "return todo<Ran>('m9.4')",
+          code: "return todo<ProcessResult>('m9.4')",
         },
       },
       hints: [

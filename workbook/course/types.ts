@@ -31,6 +31,8 @@ export interface Milestone {
   title: string
   /** What this layer adds, in a sentence or two. */
   summary: string
+  /** New files that hold the idea, besides those with a task. The other new files are plumbing. */
+  ideas: string[]
   /** Earlier files that this layer edits. Any other file that it shares is an exact copy. */
   changes: string[]
   /** Earlier files that this layer deletes, retiring their tasks. */

@@ -1,4 +1,4 @@
-// Reading a reply: why it ended, and how much of it the API will take back.
+// Reading a reply: why it ended, and how much of it the API will accept in a later request.
 import type Anthropic from '@anthropic-ai/sdk'
 
 /** Why a turn ended. */

@@ -1,8 +1,8 @@
 // read_file: one page of a text file, with line numbers.
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { clip, linesOf, readText } from './text.ts'
-import { defineTool } from './tool.ts'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { clip, linesOf, readText } from '../lib/text.ts'
 import { todo } from '../todo.ts'
 
 const MAX_LINES = 2000

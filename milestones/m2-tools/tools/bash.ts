@@ -1,9 +1,9 @@
 // bash: runs one command in a fresh shell, and gives a true account of how it went.
 import { spawn } from 'node:child_process'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { drained, type Exit, exited, killGroup } from '../lib/processes.ts'
 import { MAX_OUTPUT_CHARS, Output } from './output.ts'
-import { drained, type Exit, exited, killGroup } from './processes.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 import { todo } from '../todo.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000

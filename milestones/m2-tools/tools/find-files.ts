@@ -1,11 +1,11 @@
 // find_files: which paths match this?
 import { join } from 'node:path'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
 import { pageOf } from './page.ts'
-import { showPath } from './paths.ts'
 import { ripgrep } from './ripgrep.ts'
 import { globMatcher, MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 import { todo } from '../todo.ts'
 
 /** The absolute path of every file in `place` that matches the glob `pattern`. */

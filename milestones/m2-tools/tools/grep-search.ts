@@ -1,11 +1,11 @@
 // grep_search: which lines hold this?
 import { join } from 'node:path'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
 import { pageOf } from './page.ts'
-import { showPath } from './paths.ts'
 import { ripgrep } from './ripgrep.ts'
 import { MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 import { todo } from '../todo.ts'
 
 const MAX_CONTEXT = 20
@@ -41,7 +41,6 @@ function groupByMatch(hits: Hit[], context: number): Hit[][] {
   let reach = 0
   for (const hit of hits) {
     if (hit.isMatch) {
-      // A spread leaves spare room in each list, which comes to 20 MB in the largest search.
       groups.push(before.concat(hit))
       before = []
       reach = hit.line + context

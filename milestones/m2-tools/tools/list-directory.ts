@@ -2,8 +2,8 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { defineTool } from './tool.ts'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
 
 const MAX_ENTRIES = 300
 

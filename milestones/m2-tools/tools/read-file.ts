@@ -1,8 +1,8 @@
 // read_file: one page of a text file, with line numbers.
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { clip, linesOf, readText } from './text.ts'
-import { defineTool } from './tool.ts'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { clip, linesOf, readText } from '../lib/text.ts'
 
 const MAX_LINES = 2000
 const MAX_PAGE_CHARS = 25_000
@@ -54,7 +54,7 @@ export const readFileTool = defineTool({
   async execute({ path, start_line, end_line = Infinity }, ctx) {
     const file = resolvePath(path, ctx)
     const text = readText(file, showPath(file, ctx))
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     return page(linesOf(text), start_line, end_line)
   },
 })

@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { linesOf } from './text.ts'
-import { defineTool, type ToolContext } from './tool.ts'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { linesOf } from '../lib/text.ts'
 import { todo } from '../todo.ts'
 
 /** Puts `content` at `path`, and says what that did. */
@@ -31,9 +31,9 @@ Read an existing file first. To change part of a file, use edit_file: it is shor
   }),
   async execute({ path, content }, ctx) {
     const file = resolvePath(path, ctx)
-    ctx.seen.assertWritable(file, showPath(file, ctx))
+    ctx.readFileState.assertWritable(file, showPath(file, ctx))
     const report = await write(path, content, ctx)
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     return report
   },
 })

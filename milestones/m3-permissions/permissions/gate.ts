@@ -1,5 +1,5 @@
 // The gate: the one place between a valid call and its effect. It enforces; the policy decides.
-import type { Tool, ToolContext } from '../tools/tool.ts'
+import type { Tool, ToolContext } from '../core/tool.ts'
 import type { Policy, Verdict } from './policy.ts'
 import { todo } from '../todo.ts'
 

@@ -1,5 +1,5 @@
 // Prompt caching. Each request repeats the one before, and the API will read that part back
-// cheaply if we mark where it ends.
+// cheaply if we put a cache breakpoint, `cache_control`, where it ends.
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Message } from '../core/conversation.ts'
 import { todo } from '../todo.ts'
@@ -8,8 +8,11 @@ type Prompt = Pick<Anthropic.MessageStreamParams, 'system' | 'messages'>
 
 const MARK = { cache_control: { type: 'ephemeral' } } as const
 
-/** The prompt with its marks. The history is left unmarked: a request may hold only four. */
-export function withCacheMarks(system: string | undefined, messages: readonly Message[]): Prompt {
+/** The prompt with its breakpoints. The stored history gets none: a request may hold only four. */
+export function withCacheBreakpoints(
+  system: string | undefined,
+  messages: readonly Message[],
+): Prompt {
   // #region m4.4 cache-marks
   // Put MARK on the system prompt, as a text block, if there is one, and on the last block of each
   // of the last two user messages. Mark copies: `messages` must not change.

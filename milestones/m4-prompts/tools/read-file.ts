@@ -1,8 +1,8 @@
 // read_file: one page of a text file, with line numbers.
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { clip, linesOf, readText } from './text.ts'
-import { defineTool } from './tool.ts'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { clip, linesOf, readText } from '../lib/text.ts'
 
 const MAX_LINES = 2000
 const MAX_PAGE_CHARS = 25_000
@@ -51,10 +51,11 @@ export const readFileTool = defineTool({
     .refine(({ start_line, end_line = Infinity }) => start_line <= end_line, {
       error: 'end_line must not come before start_line',
     }),
+  effects: ({ path }) => [{ read: path }],
   async execute({ path, start_line, end_line = Infinity }, ctx) {
     const file = resolvePath(path, ctx)
     const text = readText(file, showPath(file, ctx))
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     return page(linesOf(text), start_line, end_line)
   },
 })

@@ -7,8 +7,8 @@ import { Conversation, type Message, textOf, userSays } from '../core/conversati
 import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import type { Stop } from '../core/reply.ts'
-import { SeenFiles } from './seen-files.ts'
-import { defineTool, describeTool, type Tool, type ToolContext } from './tool.ts'
+import { defineTool, describeTool, type Tool, type ToolContext } from '../core/tool.ts'
+import { ReadFileState } from '../lib/read-file-state.ts'
 
 const MAX_SUBAGENT_TURNS = 20
 
@@ -85,9 +85,12 @@ It sees nothing of this conversation and cannot change anything, so put all that
         .min(1)
         .describe('The whole question, and what the answer should hold'),
     }),
+    // Each of the subagent's own calls passes the gate.
+    effects: () => [],
     execute({ prompt }, ctx) {
       // That the subagent has seen a file does not mean that the parent has.
-      const own = { ...ctx, seen: new SeenFiles() }
+      const readFileState = new ReadFileState()
+      const own = { ...ctx, readFileState, seen: readFileState }
       return runSubagent(prompt, subagentTools(parent.tools()), parent, own)
     },
   })

@@ -1,10 +1,12 @@
 // write_file: creates a file, or replaces all of one.
+
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { linesOf } from './text.ts'
-import { defineTool, type ToolContext } from './tool.ts'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { linesOf } from '../lib/text.ts'
+import { previewWrite } from './preview-write.ts'
 
 /** Puts `content` at `path`, and says what that did. */
 async function write(path: string, content: string, ctx: ToolContext): Promise<string> {
@@ -31,11 +33,13 @@ Read an existing file first. To change part of a file, use edit_file: it is shor
       .describe('The file: absolute, or relative to the working folder'),
     content: z.string().describe('All that the file is to hold'),
   }),
+  effects: ({ path }) => [{ write: path }],
+  preview: ({ path, content }, ctx) => previewWrite(path, content, ctx),
   async execute({ path, content }, ctx) {
     const file = resolvePath(path, ctx)
-    ctx.seen.assertWritable(file, showPath(file, ctx))
+    ctx.readFileState.assertWritable(file, showPath(file, ctx))
     const report = await write(path, content, ctx)
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     return report
   },
 })

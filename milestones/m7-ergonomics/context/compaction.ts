@@ -17,6 +17,7 @@ const MOST_LEFT = 0.7
 
 export class Compactor {
   window: number
+  /** For summaries, which must not themselves be compacted. */
   readonly #model: Ask
   /** By the last message of each request, so a report lapses if that message is ever dropped. */
   #reports = new WeakMap<Message, Report['usage']>()
@@ -26,8 +27,13 @@ export class Compactor {
     this.window = window
   }
 
-  ask: Ask = async (conversation, signal, emit) => {
-    const send = () => this.#send(conversation, signal, emit)
+  wrap =
+    (ask: Ask): Ask =>
+    (...request) =>
+      this.#askWithRoom(this.#measured(ask), ...request)
+
+  async #askWithRoom(ask: Ask, ...[conversation, signal, emit]: Parameters<Ask>): ReturnType<Ask> {
+    const send = () => ask(conversation, signal, emit)
     const compact = () => this.compact(conversation, signal, emit)
     // #region m6.4 trigger
     if (this.size(conversation) >= this.window * COMPACT_AT) {
@@ -69,7 +75,7 @@ export class Compactor {
     const before = this.size(conversation)
     emit({ type: 'notice', text: 'Summarising older messages…' })
     try {
-      const summariser = { ask: this.#send, signal, emit, focus }
+      const summariser = { ask: this.#measured(this.#model), signal, emit, focus }
       const old = messages.slice(0, cut)
       const summary = await summarise(old, window * SUMMARISED_AT_ONCE, summariser)
       conversation.replace(compacted(messages, cut, summary, window * LONGEST_GOAL))
@@ -99,18 +105,21 @@ export class Compactor {
     return leftBy(cut) < Math.min(window, sizeWith(withoutThinking(messages))) ? cut : undefined
   }
 
-  #send: Ask = async (conversation, signal, emit) => {
-    try {
-      const reply = await this.#model(conversation, signal, emit)
-      const last = conversation.messages.at(-1)
-      if (last) this.#reports.set(last, reply.usage)
-      return reply
-    } catch (error) {
-      const limit = isTooLong(error) && /(\d+) maximum/.exec(explain(error))?.[1]
-      if (limit) this.window = Math.min(this.window, Number(limit))
-      throw error
+  /** Notes what each request cost, and learns the real window from a refusal. */
+  #measured =
+    (ask: Ask): Ask =>
+    async (conversation, signal, emit) => {
+      try {
+        const reply = await ask(conversation, signal, emit)
+        const last = conversation.messages.at(-1)
+        if (last) this.#reports.set(last, reply.usage)
+        return reply
+      } catch (error) {
+        const limit = isTooLong(error) && /(\d+) maximum/.exec(explain(error))?.[1]
+        if (limit) this.window = Math.min(this.window, Number(limit))
+        throw error
+      }
     }
-  }
 }
 
 /** The API has no code for this, only words. The last two are how local servers put it. */

@@ -1,10 +1,10 @@
 // bash: runs one command in a fresh shell, and gives a true account of how it went.
 import { spawn } from 'node:child_process'
 import { z } from 'zod'
-import { keep, LAST_FAILURE } from './kept.ts'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { drained, type Exit, exited, killGroup } from '../lib/processes.ts'
 import { MAX_OUTPUT_CHARS, Output } from './output.ts'
-import { drained, type Exit, exited, killGroup } from './processes.ts'
-import { defineTool, type ToolContext } from './tool.ts'
+import { LAST_FAILURE, saveOutput } from './saved-output.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
@@ -67,13 +67,14 @@ Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output ar
     command: z.string().min(1).describe('A line of bash'),
     timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
   }),
+  effects: ({ command }) => [{ shell: command }],
   async execute({ command, timeout_ms }, ctx) {
     // An abort listener never hears of an abort that came before it.
     ctx.signal.throwIfAborted()
     const output = new Output()
     const failure = failureOf(await runShell(command, timeout_ms, output, ctx), timeout_ms)
-    const file = output.isCut ? keep(ctx.kept, command, output.whole) : undefined
-    if (failure) keep(ctx.kept, command, `${output.whole}\n[${failure}]`, LAST_FAILURE)
+    const file = output.isCut ? saveOutput(ctx.outputDir, command, output.whole) : undefined
+    if (failure) saveOutput(ctx.outputDir, command, `${output.whole}\n[${failure}]`, LAST_FAILURE)
     const text = output.toString(file).trimEnd()
     if (failure) throw new Error(`${text}\n[${failure}]`.trimStart())
     return text

@@ -1,8 +1,9 @@
 // What a program can decide, the program decides: after a write, does the file still parse?
-import { resolvePath, showPath } from './paths.ts'
+
+import { filesWrittenBy, type Tool } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
+import { readText } from '../lib/text.ts'
 import { type Problem, problemsIn } from './syntax.ts'
-import { readText } from './text.ts'
-import type { Tool } from './tool.ts'
 import { todo } from '../todo.ts'
 
 const MAX_PROBLEMS = 5
@@ -10,12 +11,21 @@ const MAX_PROBLEMS = 5
 const MAX_CHECKED_CHARS = 1_000_000
 
 /** The same tool, adding to its result any syntax error that its write brought in. */
-export function checking(tool: Tool): Tool {
-  if (tool.risk !== 'write') return tool
+export function checkSyntax(tool: Tool): Tool {
   return {
     ...tool,
-    async execute(input: { path: string }, ctx) {
-      const file = resolvePath(input.path, ctx)
+    execute: (input, ctx) =>
+      filesWrittenBy(tool, input, ctx).reduce(checkFile, tool).execute(input, ctx),
+  }
+}
+
+/** @deprecated The earlier name of `checkSyntax`. */
+export const checking = checkSyntax
+
+function checkFile(tool: Tool, file: string): Tool {
+  return {
+    ...tool,
+    async execute(input, ctx) {
       const name = showPath(file, ctx)
       // #region m7.3 check
       // Run the tool. If the file now has problems that it did not have before, add each to the

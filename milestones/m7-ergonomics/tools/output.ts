@@ -6,13 +6,13 @@ import { stripVTControlCharacters } from 'node:util'
 export const MAX_OUTPUT_CHARS = 2000
 const HALF = MAX_OUTPUT_CHARS / 2
 /** Small enough, at three bytes a character, for read_file to open. */
-const MAX_KEPT_CHARS = 3_000_000
+const MAX_SAVED_CHARS = 3_000_000
 
 export class Output {
   #head = ''
   #tail = ''
   #length = 0
-  #kept = ''
+  #saved = ''
 
   /** Takes in all that a stream produces. */
   collect(stream: Readable): void {
@@ -25,7 +25,7 @@ export class Output {
     this.#head += text.slice(0, room)
     this.#tail = (this.#tail + text.slice(room).slice(-HALF)).slice(-HALF)
     this.#length += text.length
-    if (this.#kept.length < MAX_KEPT_CHARS) this.#kept += text
+    if (this.#saved.length < MAX_SAVED_CHARS) this.#saved += text
   }
 
   get isCut(): boolean {
@@ -34,12 +34,12 @@ export class Output {
 
   /** As much as a file should hold. */
   get whole(): string {
-    const lost = this.#length - this.#kept.length
+    const lost = this.#length - this.#saved.length
     const end = lost > 0 ? `\n[${lost} characters were not kept. The end:]\n${this.#tail}` : ''
-    return stripVTControlCharacters(this.#kept + end)
+    return stripVTControlCharacters(this.#saved + end)
   }
 
-  /** `file` is where the whole of it was kept. */
+  /** `file` is where the whole of it was saved. */
   toString(file?: string): string {
     const cut = this.#length - MAX_OUTPUT_CHARS
     if (cut <= 0) return stripVTControlCharacters(this.#head + this.#tail)

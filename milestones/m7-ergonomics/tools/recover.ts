@@ -1,17 +1,16 @@
 // Models mistype paths. A wrong guess at a read costs little, but one at a write does damage.
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { isInside, resolvePath, showPath } from './paths.ts'
+import type { Tool, ToolContext } from '../core/tool.ts'
+import { isInside, resolvePath, showPath } from '../lib/paths.ts'
 import { ripgrep } from './ripgrep.ts'
-import type { Tool, ToolContext } from './tool.ts'
 import { todo } from '../todo.ts'
 
-const NEED_A_FILE = ['read_file', 'outline', 'edit_file']
 const MAX_SUGGESTIONS = 5
 
 /** The same tool, forgiving a near miss. It goes outside the gate, which must judge the real path. */
-export function recovering(tool: Tool): Tool {
-  if (!NEED_A_FILE.includes(tool.name)) return tool
+export function recoverPath(tool: Tool): Tool {
+  if (!tool.needsFile) return tool
   return {
     ...tool,
     async execute(input: { path: string }, ctx) {
@@ -26,6 +25,9 @@ export function recovering(tool: Tool): Tool {
     },
   }
 }
+
+/** @deprecated The earlier name of `recoverPath`. */
+export const recovering = recoverPath
 
 /** The project's files that `path` most likely meant, as the tools would show them. */
 async function nearMisses(path: string, ctx: ToolContext): Promise<string[]> {

@@ -1,9 +1,9 @@
 // Runs one tool call. Whatever goes wrong becomes a result, so that the model can try another way.
 import type Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
-import { clip } from '../tools/text.ts'
-import type { Tool, ToolContext } from '../tools/tool.ts'
+import { clip } from '../lib/text.ts'
 import { messageOf } from './errors.ts'
+import type { Tool, ToolContext } from './tool.ts'
 
 export type Call = Anthropic.ToolUseBlockParam
 export type Result = Anthropic.ToolResultBlockParam & { content: string }
@@ -12,8 +12,12 @@ export type Run = (call: Call) => Promise<Result>
 /** No result is longer, whichever tool made it: it is sent again with every later request. */
 const MAX_RESULT_CHARS = 30_000
 
-export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const result = await tryCall(call, tools, ctx)
+export async function runCall(
+  call: Call,
+  tools: Tool[],
+  ctx: Omit<ToolContext, 'toolCallId'>,
+): Promise<Result> {
+  const result = await tryCall(call, tools, { ...ctx, toolCallId: call.id })
   // An interrupted tool fails in its own words, which the model might take as a cue to try again.
   return result.is_error && ctx.signal.aborted
     ? errorResult(call, 'Cancelled by the user.')

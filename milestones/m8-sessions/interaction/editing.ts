@@ -1,8 +1,8 @@
 // Comforts at the prompt: Tab completes a command, and Up recalls lines from earlier sessions.
-import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+
+import { readFileSync } from 'node:fs'
 import { z } from 'zod'
+import { writeAtomic } from '../lib/atomic-write.ts'
 
 export const HISTORY_SIZE = 500
 
@@ -38,12 +38,8 @@ function readHistory(file: string): string[] | undefined {
 }
 
 function writeHistory(file: string, lines: string[]): void {
-  const draft = `${file}.${randomUUID()}`
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-    writeFileSync(draft, JSON.stringify({ version: 1, lines }), { mode: 0o600 })
-    // A rename happens whole or not at all, so a kill cannot leave half a file.
-    renameSync(draft, file)
+    writeAtomic(file, JSON.stringify({ version: 1, lines }))
   } catch {
     // History is a convenience, and no reason to stop.
   }

@@ -1,20 +1,30 @@
 // What a program can decide, the program decides: after a write, does the file still parse?
-import { resolvePath, showPath } from './paths.ts'
+
+import { filesWrittenBy, type Tool } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
+import { readText } from '../lib/text.ts'
 import { type Problem, problemsIn } from './syntax.ts'
-import { readText } from './text.ts'
-import type { Tool } from './tool.ts'
 
 const MAX_PROBLEMS = 5
 /** A syntax tree takes some fifty times the memory of its text. */
 const MAX_CHECKED_CHARS = 1_000_000
 
 /** The same tool, adding to its result any syntax error that its write brought in. */
-export function checking(tool: Tool): Tool {
-  if (tool.risk !== 'write') return tool
+export function checkSyntax(tool: Tool): Tool {
   return {
     ...tool,
-    async execute(input: { path: string }, ctx) {
-      const file = resolvePath(input.path, ctx)
+    execute: (input, ctx) =>
+      filesWrittenBy(tool, input, ctx).reduce(checkFile, tool).execute(input, ctx),
+  }
+}
+
+/** @deprecated The earlier name of `checkSyntax`. */
+export const checking = checkSyntax
+
+function checkFile(tool: Tool, file: string): Tool {
+  return {
+    ...tool,
+    async execute(input, ctx) {
       const name = showPath(file, ctx)
       // #region m7.3 check
       const before = await problemsOnDisk(file)
@@ -26,7 +36,7 @@ export function checking(tool: Tool): Tool {
         return old === -1
       })
       if (added.length === 0) return result
-      // We do not take it back: it may be the first half of a change.
+      // We do not roll it back: it may be the first half of a change.
       const rows = added
         .slice(0, MAX_PROBLEMS)
         .map(({ line, message }) => `${name}:${line}: ${message}`)

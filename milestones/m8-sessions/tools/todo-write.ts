@@ -1,6 +1,6 @@
 // todo_write: makes the model's plan a piece of state that it and the user can both see.
 import { z } from 'zod'
-import { defineTool, type Tool } from './tool.ts'
+import { defineTool, type Tool } from '../core/tool.ts'
 
 const MAX_TODOS = 50
 
@@ -42,6 +42,7 @@ Send the whole list each time, with at most one step in_progress, and mark each 
     // It changes nothing outside the conversation, so it needs no approval.
     risk: 'read',
     schema: z.object({ todos: z.array(todoSchema).max(MAX_TODOS) }),
+    effects: () => [],
     execute: async ({ todos }) => plan.update(todos),
   })
 }

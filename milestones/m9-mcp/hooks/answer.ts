@@ -1,8 +1,8 @@
 // What a hook meant by its exit code and its output, as Claude Code's protocol has it.
 import { z } from 'zod'
-import { clip } from '../tools/text.ts'
+import { clip } from '../lib/text.ts'
 import type { HookEvent } from './config.ts'
-import type { Ran } from './run.ts'
+import type { ProcessResult } from './run.ts'
 import { todo } from '../todo.ts'
 
 const MAX_TEXT_CHARS = 10_000
@@ -38,7 +38,7 @@ const outputSchema = z.object({
     .default({}),
 })
 
-export function answerOf(event: HookEvent, { code, stdout, stderr }: Ran): HookAnswer {
+export function answerOf(event: HookEvent, { code, stdout, stderr }: ProcessResult): HookAnswer {
   const json = parseOutput(stdout)
   // #region m9.5 answer
   // Exit code 2 blocks, with stderr as the reason. Otherwise `json`, if there is any, says what to

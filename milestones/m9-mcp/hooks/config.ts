@@ -1,8 +1,8 @@
 // Reads the `hooks` of the settings, in Claude Code's format. A mistake costs only its own hook.
 import { z } from 'zod'
 import type { Emit } from '../core/events.ts'
-import { describeProblem } from '../permissions/json.ts'
-import type { Folders } from '../permissions/places.ts'
+import type { Folders } from '../lib/folders.ts'
+import { describeProblem } from '../lib/json.ts'
 import { parseRule, type Rule } from '../permissions/rules.ts'
 
 const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'] as const

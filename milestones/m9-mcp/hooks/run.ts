@@ -1,20 +1,23 @@
 // Runs one hook: JSON goes in on stdin, and an exit code and two streams come back.
 import { spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
-import { drained, exited, killGroup } from '../tools/processes.ts'
+import { drained, exited, killGroup } from '../lib/processes.ts'
 import type { Hook } from './config.ts'
 import { todo } from '../todo.ts'
 
 const MAX_STREAM_CHARS = 1_000_000
 
-export interface Ran {
+export interface ProcessResult {
   /** Null if it was killed. */
   code: number | null
   stdout: string
   stderr: string
 }
 
-export interface Where {
+/** @deprecated The earlier name of `ProcessResult`. */
+export type Ran = ProcessResult
+
+export interface SpawnOptions {
   /** The project's folder. */
   cwd: string
   env: NodeJS.ProcessEnv
@@ -23,15 +26,15 @@ export interface Where {
 export async function runHook(
   hook: Hook,
   payload: object,
-  { cwd, env }: Where,
+  { cwd, env }: SpawnOptions,
   signal: AbortSignal,
-): Promise<Ran> {
+): Promise<ProcessResult> {
   const [program, ...args] = commandLine(hook, cwd)
   signal.throwIfAborted()
   // #region m9.4 run-hook
   // Spawn `program` with `args`, `cwd` and `env`. Send the payload as JSON on stdin, and return how
   // it ended and what it printed. Kill it at its timeout or on `signal`.
-  return todo<Ran>('m9.4')
+  return todo<ProcessResult>('m9.4')
   // #endregion
 }
 

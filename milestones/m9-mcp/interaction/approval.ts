@@ -7,7 +7,7 @@ const COLOURS = { '+': 'green', '-': 'red' } as const
 
 export function askPerson(terminal: Terminal): Approve {
   const { screen } = terminal
-  return async (tool, input, { guarded }, ctx) => {
+  return async (tool, input, { guarded, actions }, ctx) => {
     if (!terminal.canAsk) {
       return {
         kind: 'no',
@@ -19,7 +19,8 @@ export function askPerson(terminal: Terminal): Approve {
     }
     if (guarded)
       screen.note('This reaches outside the folder, or touches a protected file.', 'yellow')
-    const thing = tool.risk === 'write' ? 'file' : tool.name === 'bash' ? 'command' : 'tool'
+    const has = (wanted: string) => actions.some(({ kind }) => kind === wanted)
+    const thing = has('bash') ? 'command' : has('tool') ? 'tool' : 'file'
     const always = guarded ? '' : `, [a]lways for this ${thing}`
     screen.note(`Allow ${tool.name}? [y]es${always}, or [n]o and why`, 'yellow')
 

@@ -3,7 +3,7 @@ import type { CallToolResult, Client, Tool as McpTool } from '@modelcontextproto
 import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import type { Tool } from '../tools/tool.ts'
+import type { Tool } from '../core/tool.ts'
 import type { Server } from './connect.ts'
 import { safeName, safeSchema } from './safe.ts'
 import { todo } from '../todo.ts'
@@ -35,7 +35,8 @@ export function adaptAll(servers: Server[], emit: Emit): Tool[] {
     for (const remote of tools) {
       try {
         const name = safeName(server, remote.name, adapted)
-        adapted.set(name, adapt(name, remote, client))
+        // We cannot know what a server touches, so its tools are judged by their names alone.
+        adapted.set(name, { ...adapt(name, remote, client), effects: () => [] })
       } catch (error) {
         emit({
           type: 'notice',

@@ -1,6 +1,6 @@
 // The gate: the one place between a valid call and its effect. It enforces; the policy decides.
-import type { Tool, ToolContext } from '../tools/tool.ts'
-import type { Policy, Verdict } from './policy.ts'
+import type { Tool, ToolContext } from '../core/tool.ts'
+import type { HookDecision, Policy, Verdict } from './policy.ts'
 
 export type Answer = { kind: 'yes' } | { kind: 'always' } | { kind: 'no'; reason: string }
 
@@ -12,11 +12,16 @@ export type Approve = (
 ) => Promise<Answer>
 
 /** The same tool, behind the policy. A refusal is thrown, so it reaches the model as a result. */
-export function gate(tool: Tool, policy: Policy, approve: Approve): Tool {
+export function gate(
+  tool: Tool,
+  policy: Policy,
+  approve: Approve,
+  hookDecision?: (ctx: ToolContext) => HookDecision | undefined,
+): Tool {
   return {
     ...tool,
     async execute(input, ctx) {
-      const verdict = policy.judge(tool, input, ctx.hookSays)
+      const verdict = policy.judge(tool, input, hookDecision?.(ctx))
       // #region m3.1 gate
       if (verdict.decision === 'deny') {
         throw new Error(`Denied by the rule ${verdict.rule}. Do not look for a way round it.`)

@@ -24,7 +24,7 @@ function replay(lines: string[], skip: (line: number) => void): Message[] {
 }
 
 /** The same history, with a result after every call, and no result without its call. */
-function mend(messages: Message[]): Message[] {
+function repair(messages: Message[]): Message[] {
   // #region m8.2 mend
   return messages.flatMap((message, at): Message[] => {
     const content = message.content.filter((block) => block.type !== 'tool_result')
@@ -57,7 +57,7 @@ export function loadHistory(file: string, emit: Emit): Message[] {
     })
   }
   // The date, AGENT.md or the tools may have changed since, and that voids every signature.
-  const messages = mend(withoutThinking(replayed))
+  const messages = repair(withoutThinking(replayed))
   if (messages[0]?.role !== 'assistant') return messages
   return [agentNote('The start of this conversation was lost.'), ...messages]
 }

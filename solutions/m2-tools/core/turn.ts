@@ -9,17 +9,17 @@ export async function takeTurn(prompt: string, agent: Agent): Promise<Stop> {
   const asked = conversation.messages.at(-1)
   // A prompt that got nowhere may be the cause, and would fail every later turn too. Once tools
   // have run, everything stays: the model needs to know what they did.
-  const takeBack = () => {
+  const rollBack = () => {
     const { messages } = conversation
     if (messages.at(-1) === asked) conversation.replace(messages.slice(0, -1))
   }
   try {
     const stop = await runAgent(agent)
-    if (stop === 'refused') takeBack()
+    if (stop === 'refused') rollBack()
     return stop
   } catch (error) {
     if (signal.aborted) return 'interrupted'
-    takeBack()
+    rollBack()
     throw error
   }
 }

@@ -1,10 +1,10 @@
 // Saved rules, such as bash(npm test *) and read(secrets/**): reading one, and matching it.
 import { resolve } from 'node:path'
 import picomatch from 'picomatch'
+import { type Folders, realPath } from '../lib/folders.ts'
+import { isInside, showPath } from '../lib/paths.ts'
 import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
-import { isInside, showPath } from '../tools/paths.ts'
 import type { Action } from './actions.ts'
-import { type Folders, realPath } from './places.ts'
 import { simpleCommand } from './shell.ts'
 
 export interface Rule {
@@ -17,7 +17,13 @@ export interface Rule {
 const KINDS = ['bash', 'read', 'write']
 const TOOL_NAMES = BUILT_IN_TOOLS.map(({ name }) => name)
 
-/** Throws on anything that is not clearly a rule. A deny rule gets the benefit of every doubt. */
+/** A rule names a kind of action, or else a tool. So bash(…) does not cover a redirection, which is a write. */
+export function applies(rule: Rule, action: Action, tool?: string): boolean {
+  const named = rule.name === action.kind || (rule.name === tool && !KINDS.includes(tool))
+  return named && rule.matches(action)
+}
+
+/** Throws on anything that is not clearly a rule. Deny rules match broadly: any case, aliases, symlinks. */
 export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders): Rule {
   const [, word = '', inside] = /^\s*([\w*-]+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? []
   const name = word.toLowerCase().replace(/^edit$/, 'write')

@@ -2,8 +2,8 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { defineTool } from './tool.ts'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
 
 const MAX_ENTRIES = 300
 
@@ -17,6 +17,7 @@ It shows at most ${MAX_ENTRIES} entries, and says where it left some out.`,
     path: z.string().describe('The folder: absolute, or relative to the working folder'),
     recursive: z.boolean().default(false).describe('Also show what is in its folders'),
   }),
+  effects: ({ path }) => [{ read: path }],
   async execute({ path, recursive }, ctx) {
     const root = resolvePath(path, ctx)
     const name = showPath(root, ctx)

@@ -1,9 +1,9 @@
 // bash: runs one command in a fresh shell, and gives a true account of how it went.
 import { spawn } from 'node:child_process'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { drained, type Exit, exited, killGroup } from '../lib/processes.ts'
 import { MAX_OUTPUT_CHARS, Output } from './output.ts'
-import { drained, type Exit, exited, killGroup } from './processes.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
@@ -66,6 +66,7 @@ Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output ar
     command: z.string().min(1).describe('A line of bash'),
     timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
   }),
+  effects: ({ command }) => [{ shell: command }],
   async execute({ command, timeout_ms }, ctx) {
     // An abort listener never hears of an abort that came before it.
     ctx.signal.throwIfAborted()

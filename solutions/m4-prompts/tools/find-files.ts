@@ -1,11 +1,11 @@
 // find_files: which paths match this?
 import { join } from 'node:path'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
 import { pageOf } from './page.ts'
-import { showPath } from './paths.ts'
 import { ripgrep } from './ripgrep.ts'
 import { globMatcher, MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 
 /** The absolute path of every file in `place` that matches the glob `pattern`. */
 async function find(pattern: string, place: Place, ctx: ToolContext): Promise<string[]> {
@@ -13,9 +13,7 @@ async function find(pattern: string, place: Place, ctx: ToolContext): Promise<st
   // Ripgrep has a --glob flag, but whatever that matches is listed even if .gitignore excludes it.
   const paths = await ripgrep(['--files', place.target], place.folder, ctx)
   // Each path starts "./", from where ripgrep ran, which need not be ctx.cwd or process.cwd().
-  // One `join` serves them all: a call for each takes half as long as the search itself.
-  const folder = join(place.folder, '/')
-  const files = paths.map((path) => folder + path.slice('./'.length))
+  const files = paths.map((path) => join(place.folder, path))
   return files.filter(globMatcher(pattern, place, ctx))
   // #endregion
 }
@@ -27,6 +25,7 @@ The paths are ready for read_file and grep_search. To search inside files, use g
 It skips what .gitignore excludes, and shows ${MAX_RESULTS} files, newest first.`,
   risk: 'read',
   schema: z.object({ pattern: z.string().min(1).describe('A glob'), ...scopeSchema.shape }),
+  effects: ({ path }) => [{ read: path }],
   async execute(input, ctx) {
     const place = placeOf(input, ctx)
     const files = select(await find(input.pattern, place, ctx), input, place, ctx)

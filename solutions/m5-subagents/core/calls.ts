@@ -1,9 +1,9 @@
 // Runs one tool call. Whatever goes wrong becomes a result, so that the model can try another way.
 import type Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
-import { clip } from '../tools/text.ts'
-import type { Tool, ToolContext } from '../tools/tool.ts'
+import { clip } from '../lib/text.ts'
 import { messageOf } from './errors.ts'
+import type { Tool, ToolContext } from './tool.ts'
 
 export type Call = Anthropic.ToolUseBlockParam
 export type Result = Anthropic.ToolResultBlockParam & { content: string }

@@ -1,43 +1,10 @@
 // The model, as the rest of the agent sees it: a function from a conversation to the next reply.
-import Anthropic from '@anthropic-ai/sdk'
-import { withCacheMarks } from '../context/cache.ts'
+import type Anthropic from '@anthropic-ai/sdk'
 import type { Conversation } from './conversation.ts'
 import type { Emit } from './events.ts'
-import { streamReply } from './request.ts'
-import { withRetries } from './retry.ts'
 
 export type Ask = (
   conversation: Conversation,
   signal: AbortSignal,
   emit: Emit,
 ) => Promise<Anthropic.Message>
-
-export function connect(env: NodeJS.ProcessEnv): Anthropic {
-  const apiKey = env.ANTHROPIC_API_KEY?.trim()
-  const baseURL = env.ANTHROPIC_BASE_URL?.trim() || 'https://api.anthropic.com'
-  if (!apiKey) {
-    throw new Error(
-      'ANTHROPIC_API_KEY is not set. Set it to your key, or to any word for a local server.',
-    )
-  }
-  // Otherwise the SDK fails as it builds the header, which looks like a fault worth retrying.
-  if (/[^ -~]/.test(apiKey)) {
-    throw new Error('ANTHROPIC_API_KEY holds a character that no key has. Copy the key again.')
-  }
-  if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
-    throw new Error('ANTHROPIC_BASE_URL is not a web address. Write it like http://localhost:8080.')
-  }
-  return new Anthropic({ apiKey, baseURL, maxRetries: 0, openTelemetry: false })
-}
-
-export function askModel(
-  client: Anthropic,
-  { model, maxTokens }: { model: string; maxTokens: number },
-): Ask {
-  return async ({ setup, messages }, signal, emit) => {
-    const prompt = withCacheMarks(setup.system, messages)
-    const params = { model, max_tokens: maxTokens, tools: setup.tools, ...prompt }
-    const onText = (text: string) => emit({ type: 'text', text })
-    return withRetries(() => streamReply(client, params, onText, signal), signal, emit)
-  }
-}

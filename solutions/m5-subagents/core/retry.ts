@@ -1,5 +1,5 @@
-// Tries a request again after a fault that may pass. The SDK can do this too, but only until a
-// stream has begun, so we turn its retries off and keep one rule for both cases.
+// Retries a request after a transient error, with exponential backoff. The SDK can do this too, but
+// only until a stream has begun, so we turn its retries off and keep one rule for both cases.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk'
 import type { Emit } from './events.ts'
@@ -17,8 +17,8 @@ export async function withRetries<T>(
     try {
       return await request()
     } catch (error) {
-      if (signal.aborted || retry > MAX_RETRIES || !mayPass(error)) throw error
-      const wait = waitAskedFor(error) || FIRST_WAIT_MS * 2 ** (retry - 1)
+      if (signal.aborted || retry > MAX_RETRIES || !isRetryable(error)) throw error
+      const wait = retryAfterMs(error) || FIRST_WAIT_MS * 2 ** (retry - 1)
       if (wait > MAX_WAIT_MS) throw error
       emit({ type: 'notice', text: `The reply failed. Trying again (${retry} of ${MAX_RETRIES}).` })
       await sleep(wait, undefined, { signal })
@@ -26,7 +26,7 @@ export async function withRetries<T>(
   }
 }
 
-function mayPass(error: unknown): boolean {
+function isRetryable(error: unknown): boolean {
   if (error instanceof APIConnectionError) return !isWrongAddress(error)
   // A stream that broke has no status: the server had already answered 200.
   if (!(error instanceof APIError)) return error instanceof AnthropicError
@@ -42,7 +42,7 @@ function isWrongAddress(error: unknown): boolean {
   return isWrongAddress(cause)
 }
 
-function waitAskedFor(error: unknown): number {
+function retryAfterMs(error: unknown): number {
   const headers = error instanceof APIError ? error.headers : undefined
   return Number(headers?.get('retry-after-ms')) || Number(headers?.get('retry-after')) * 1000
 }

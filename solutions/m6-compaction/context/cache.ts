@@ -1,5 +1,5 @@
 // Prompt caching. Each request repeats the one before, and the API will read that part back
-// cheaply if we mark where it ends.
+// cheaply if we put a cache breakpoint, `cache_control`, where it ends.
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Message } from '../core/conversation.ts'
 
@@ -7,11 +7,14 @@ type Prompt = Pick<Anthropic.MessageStreamParams, 'system' | 'messages'>
 
 const MARK = { cache_control: { type: 'ephemeral' } } as const
 
-/** The prompt with its marks. The history is left unmarked: a request may hold only four. */
-export function withCacheMarks(system: string | undefined, messages: readonly Message[]): Prompt {
+/** The prompt with its breakpoints. The stored history gets none: a request may hold only four. */
+export function withCacheBreakpoints(
+  system: string | undefined,
+  messages: readonly Message[],
+): Prompt {
   // #region m4.4 cache-marks
-  // The API looks only 20 blocks back from a mark, and one round of many calls can add more than
-  // that. So we also mark where the last request ended.
+  // The API looks only 20 blocks back from a breakpoint, and one round of many calls can add more
+  // than that. So we also put one where the last request ended.
   const ends = messages.filter(({ role }) => role === 'user').slice(-2)
   const mark = ({ role, content }: Message): Message => ({
     role,

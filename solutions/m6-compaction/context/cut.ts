@@ -7,7 +7,7 @@ import {
   userSays,
   withoutThinking,
 } from '../core/conversation.ts'
-import { clip } from '../tools/text.ts'
+import { clip } from '../lib/text.ts'
 import { estimate } from './size.ts'
 
 /**

@@ -1,10 +1,12 @@
 // edit_file: swaps one exact piece of a file for another, and leaves every other byte alone.
+
 import { isUtf8 } from 'node:buffer'
 import { writeFileSync } from 'node:fs'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import { readBytes } from './text.ts'
-import { defineTool, type ToolContext } from './tool.ts'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { readBytes } from '../lib/text.ts'
+import { previewWrite } from './preview-write.ts'
 
 // It becomes a regular expression, and those have a size limit of their own.
 const MAX_OLD_CHARS = 20_000
@@ -64,7 +66,7 @@ export function planEdit(input: z.infer<typeof editSchema>, ctx: ToolContext) {
       `${name} is not UTF-8 text, so an edit would damage it. Ask the user what to do.`,
     )
   }
-  ctx.seen.assertWritable(file, name)
+  ctx.readFileState.assertWritable(file, name)
   const before = bytes.toString()
   const after = applyEdit(before, input.old_str, input.new_str, input.replace_all)
   if (after === before) {
@@ -80,10 +82,12 @@ old_str must match the file exactly, without read_file's line numbers, and in on
 include enough of the lines around it. To create a file, use write_file.`,
   risk: 'write',
   schema: editSchema,
+  effects: ({ path }) => [{ write: path }],
+  preview: (input, ctx) => previewWrite(input.path, planEdit(input, ctx).after, ctx),
   async execute(input, ctx) {
     const { file, name, after } = planEdit(input, ctx)
     writeFileSync(file, after)
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     return `Edited ${name}.`
   },
 })

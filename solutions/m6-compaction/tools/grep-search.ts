@@ -1,11 +1,11 @@
 // grep_search: which lines hold this?
 import { join } from 'node:path'
 import { z } from 'zod'
+import { defineTool, type ToolContext } from '../core/tool.ts'
+import { showPath } from '../lib/paths.ts'
 import { pageOf } from './page.ts'
-import { showPath } from './paths.ts'
 import { ripgrep } from './ripgrep.ts'
 import { MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.ts'
-import { defineTool, type ToolContext } from './tool.ts'
 
 const MAX_CONTEXT = 20
 
@@ -45,7 +45,6 @@ function groupByMatch(hits: Hit[], context: number): Hit[][] {
   let reach = 0
   for (const hit of hits) {
     if (hit.isMatch) {
-      // A spread leaves spare room in each list, which comes to 20 MB in the largest search.
       groups.push(before.concat(hit))
       before = []
       reach = hit.line + context
@@ -69,6 +68,7 @@ It skips binary files and what .gitignore excludes, and shows ${MAX_RESULTS} mat
     ...scopeSchema.shape,
     context: z.int().min(0).max(MAX_CONTEXT).default(0).describe('Lines to show around each match'),
   }),
+  effects: ({ path }) => [{ read: path }],
   async execute(input, ctx) {
     const place = placeOf(input, ctx)
     const byFile = new Map<string, Hit[]>()

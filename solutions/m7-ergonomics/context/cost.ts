@@ -49,7 +49,7 @@ export class Meter {
     return millionths / 1e6
   }
 
-  wrap(ask: Ask): Ask {
+  wrap = (ask: Ask): Ask => {
     return async (conversation, signal, emit) => {
       // A reply's cost is known only afterwards, so the last one may go past the cap.
       if ((this.dollars ?? 0) >= this.#cap) {

@@ -1,7 +1,7 @@
 // The system prompt. It is built once for a conversation: any change would empty the cache and
 // void the model's thinking, so nothing that can change, such as the mode, belongs in it.
 import { platform } from 'node:os'
-import { repositoryRoot } from '../tools/paths.ts'
+import { repositoryRoot } from '../lib/paths.ts'
 import type { Memory } from './memory.ts'
 
 export interface Surroundings {
@@ -13,7 +13,7 @@ export interface Surroundings {
 }
 
 export function surroundings(cwd: string): Surroundings {
-  // The user's date, not UTC's. toLocaleDateString would slow every start by loading its locales.
+  // The user's date, not UTC's.
   const now = new Date()
   const date = new Date(+now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
   return { cwd, platform: platform(), date, isRepository: repositoryRoot(cwd) !== undefined }

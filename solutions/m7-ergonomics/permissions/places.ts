@@ -1,15 +1,10 @@
-// Where a path really leads, and which places always need a person's word.
-import { createHash } from 'node:crypto'
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { isInside } from '../tools/paths.ts'
+// The places that always need a person's approval.
+import { join, relative, sep } from 'node:path'
+import { type Folders, realPath } from '../lib/folders.ts'
+import { isInside } from '../lib/paths.ts'
 
-export interface Folders {
-  cwd: string
-  home: string
-}
-
-const MAX_LINKS = 40
+// At their earlier address too, for code that imports them from here.
+export * from '../lib/folders.ts'
 
 // Writing to any of these could get code run, or a rule changed, without a question.
 const PROTECTED = [
@@ -29,51 +24,6 @@ const PROTECTED = [
   '.zshenv',
   '.zshrc',
 ]
-
-/** Where the agent stores one kind of thing for this working folder, apart from any other's. */
-export function storeOf(kind: string, { cwd, home }: Folders): string {
-  const name = basename(cwd)
-    .replace(/[^\w-]/g, '-')
-    .slice(0, 40)
-  const hash = createHash('sha256').update(cwd).digest('hex').slice(0, 12)
-  return join(realPath(home), '.agent', kind, `${name}-${hash}`)
-}
-
-/** Follows every link in an absolute path, even when its end does not exist yet. */
-export function realPath(path: string, links = 0): string {
-  try {
-    if (existsSync(path)) return realpathSync.native(path)
-  } catch {
-    // Some links, such as /dev/stdin, can be opened and yet lead to no path.
-  }
-  if (dirname(path) === path) return path
-  const folder = realPath(dirname(path), links)
-  const file = join(folder, basename(path))
-  if (!isLink(file) || links === MAX_LINKS) return file
-  // A link to nowhere: writing to it would create its target.
-  const target = readlinkSync(file)
-  return realPath(isAbsolute(target) ? target : `${folder}/${target}`, links + 1)
-}
-
-function isLink(file: string): boolean {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
-  } catch {
-    return false
-  }
-}
-
-/** What `folder` holds under this name, in whatever case it was saved. */
-export function entriesNamed(folder: string, name: string): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((entry) => entry.toLowerCase() === name.toLowerCase())
-      .sort((a, b) => Number(b === name) - Number(a === name))
-      .map((entry) => join(folder, entry))
-  } catch {
-    return []
-  }
-}
 
 /** Case is ignored, since on macOS `.GIT` is `.git`. */
 export function anyProtected(paths: string[], folders: Folders): boolean {

@@ -2,8 +2,8 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { rgPath } from '@vscode/ripgrep'
-import { repositoryRoot } from './paths.ts'
-import type { ToolContext } from './tool.ts'
+import type { ToolContext } from '../core/tool.ts'
+import { repositoryRoot } from '../lib/paths.ts'
 
 // To put the newest first we must hold every result, so these two bound our memory.
 const MAX_BYTES = 8_000_000

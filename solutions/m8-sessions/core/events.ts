@@ -7,9 +7,10 @@ export type AgentEvent =
   | { type: 'notice'; text: string }
   | { type: 'call'; call: Call }
   | { type: 'result'; result: Result }
-  | { type: 'subagent'; event: AgentEvent }
+  /** `toolCallId` is that of the task call. The task tool adds it. */
+  | { type: 'subagent'; event: AgentEvent; toolCallId?: string }
   | { type: 'reply'; reply: Anthropic.Message }
-  /** The call under way was not allowed to run. */
-  | { type: 'denied' }
+  /** That call was not allowed to run. */
+  | { type: 'denied'; toolCallId: string }
 
 export type Emit = (event: AgentEvent) => void

@@ -64,8 +64,8 @@ export class Headless {
   readonly #streams: boolean
   readonly #replies: Anthropic.Message[] = []
   readonly #denials: object[] = []
-  /** The call under way at each depth: ours, then a subagent's. */
-  readonly #calls: Call[] = []
+  /** The calls that are under way, by id. */
+  readonly #calls = new Map<string, Call>()
   #session = ''
 
   constructor(format: Format, io: Io, screen: Screen) {
@@ -77,7 +77,7 @@ export class Headless {
   /** Stdout holds JSON and nothing else. Activity still goes to stderr. */
   emit: Emit = (event) => {
     if (event.type !== 'text') this.#screen.show(event)
-    this.#record(event, 0)
+    this.#record(event, null)
   }
 
   /** Takes the turn, and prints its result however it ends. */
@@ -105,16 +105,16 @@ export class Headless {
     return ending.stop
   }
 
-  #record(event: AgentEvent, depth: number): void {
-    if (event.type === 'subagent') this.#record(event.event, depth + 1)
-    if (event.type === 'call') this.#calls.splice(depth, Infinity, event.call)
-    if (event.type === 'result') this.#calls.length = depth
-    if (event.type === 'reply' && depth === 0) this.#replies.push(event.reply)
+  #record(event: AgentEvent, parent: string | null): void {
+    if (event.type === 'subagent') this.#record(event.event, event.toolCallId ?? null)
+    if (event.type === 'call') this.#calls.set(event.call.id, event.call)
+    if (event.type === 'result') this.#calls.delete(event.result.tool_use_id)
+    if (event.type === 'reply' && parent === null) this.#replies.push(event.reply)
     if (event.type === 'denied') {
-      const { id, name, input } = this.#calls[this.#calls.length - 1]
+      const { id, name, input } = this.#calls.get(event.toolCallId) ?? {}
       this.#denials.push({ tool_name: name, tool_use_id: id, tool_input: input })
     }
-    const line = this.#streams && lineOf(event, this.#calls[depth - 1]?.id ?? null)
+    const line = this.#streams && lineOf(event, parent)
     if (line) this.#print(line)
   }
 

@@ -1,11 +1,14 @@
 // Gathers the facts about a call: which rules match it, where it reaches, what the user has said.
-import { isInside } from '../tools/paths.ts'
-import type { Tool } from '../tools/tool.ts'
+
+import type { Risk, Tool } from '../core/tool.ts'
+import { type Folders, projectDataDir, realPath } from '../lib/folders.ts'
+import { isInside } from '../lib/paths.ts'
 import { type Action, actionsOf } from './actions.ts'
 import { type Allowlist, createAllowlist } from './allowlist.ts'
 import { type Decision, decide, decideAll, type Facts } from './decide.ts'
-import { anyProtected, type Folders, realPath, storeOf } from './places.ts'
+import { anyProtected } from './places.ts'
 import type { Rule } from './rules.ts'
+import { applies } from './rules.ts'
 import type { Settings } from './settings.ts'
 
 export const MODES = ['default', 'accept-edits', 'yolo'] as const
@@ -62,10 +65,10 @@ export class Policy {
   canRead = (file: string): boolean => !this.#denial({ kind: 'read', target: file })
 
   #facts(action: Action, tool: Tool, rememberedAs: Action): Facts {
-    const { kind, opaque } = action
-    const byRule = !opaque && this.#settings.allow.some((rule) => applies(rule, action, tool.name))
+    const byRule =
+      !action.opaque && this.#settings.allow.some((rule) => applies(rule, action, tool.name))
     return {
-      risk: kind === 'read' || kind === 'write' ? kind : tool.risk,
+      risk: riskOf(action, tool),
       denied: this.#denial(action, tool.name) !== undefined,
       guarded: this.#isGuarded(action),
       allowed: byRule || this.#allowlist?.has(rememberedAs) === true,
@@ -76,15 +79,16 @@ export class Policy {
     // What may not be read may not be edited either, nor handed to a command.
     const files = action.kind === 'write' ? [action.target] : (action.mentions ?? [])
     const all = [action, ...files.map((target): Action => ({ kind: 'read', target }))]
-    return this.#settings.deny.find((rule) => all.some((action) => applies(rule, action, tool)))
+    const rule = this.#settings.deny.find((rule) => all.some((each) => applies(rule, each, tool)))
+    return rule ?? action.suspected?.map((each) => this.#denial(each)).find(Boolean)
   }
 
   #isGuarded({ kind, target, mentions = [] }: Action): boolean {
     const outside = (file: string) => !isInside(this.#folders.cwd, realPath(file))
-    // Kept output came from commands that were allowed, so reading it needs no second word.
-    const isKept = (file: string) =>
-      isInside(realPath(storeOf('output', this.#folders)), realPath(file))
-    if (kind === 'read') return outside(target) && !isKept(target)
+    // Saved output came from commands that were allowed, so reading it needs no second approval.
+    const isSavedOutput = (file: string) =>
+      isInside(realPath(projectDataDir('output', this.#folders)), realPath(file))
+    if (kind === 'read') return outside(target) && !isSavedOutput(target)
     // We cannot tell whether a command would write to a file that it names, so a person must.
     const files = kind === 'write' ? [target] : mentions
     const denied = (file: string) => this.#denial({ kind: 'write', target: file })
@@ -92,8 +96,8 @@ export class Policy {
   }
 }
 
-function applies(rule: Rule, action: Action, tool?: string): boolean {
-  // The bash tool's redirections are reads and writes, which a bash(…) rule does not cover.
-  const named = rule.name === action.kind || (rule.name === tool && tool !== 'bash')
-  return named && rule.matches(action)
+function riskOf({ kind }: Action, tool: Tool): Risk {
+  if (kind === 'read' || kind === 'write') return kind
+  // A write that names no file could be to any, so accept-edits does not cover it.
+  return kind === 'tool' && tool.risk === 'read' ? 'read' : 'execute'
 }

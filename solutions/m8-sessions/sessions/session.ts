@@ -6,7 +6,7 @@ import { kill, pid } from 'node:process'
 import type { Message } from '../core/conversation.ts'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { type Folders, storeOf } from '../permissions/places.ts'
+import { type Folders, projectDataDir } from '../lib/folders.ts'
 import { loadHistory } from './load.ts'
 import { LOG_VERSION, type LogRecord, writeRecord } from './log.ts'
 
@@ -22,7 +22,7 @@ export class Session {
   #failed = false
 
   constructor(folders: Folders, emit: Emit, resume?: string) {
-    this.#folder = storeOf('sessions', folders)
+    this.#folder = projectDataDir('sessions', folders)
     this.#emit = emit
     const time = new Date().toISOString()
     this.#opening = [{ type: 'session', version: LOG_VERSION, cwd: folders.cwd, time }]

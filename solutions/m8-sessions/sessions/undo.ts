@@ -1,10 +1,10 @@
-// /undo: takes back what the file tools did in a turn. It cannot see what a command did.
+// /undo: rolls back what the file tools did in a turn. It cannot see what a command did.
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { realPath } from '../permissions/places.ts'
-import { resolvePath } from '../tools/paths.ts'
-import { MAX_FILE_BYTES } from '../tools/text.ts'
-import type { Tool } from '../tools/tool.ts'
+import { filesWrittenBy, type Tool } from '../core/tool.ts'
+import { realPath } from '../lib/folders.ts'
+import { showPath } from '../lib/paths.ts'
+import { MAX_FILE_BYTES } from '../lib/text.ts'
 
 const MAX_TURNS_KEPT = 20
 
@@ -18,7 +18,7 @@ interface Change {
 /** For each file that the turn wrote, whether it is now as it was before. */
 type Outcome = Map<string, 'restored' | 'left'>
 
-/** Takes back `changes`, which are in the order that they were made. */
+/** Rolls back `changes`, which are in the order that they were made. */
 function revert(changes: Change[]): Outcome {
   // #region m8.3 undo
   const outcome: Outcome = new Map()
@@ -48,28 +48,30 @@ export class Undo {
   }
 
   /** The same tool, with its writes recorded. */
-  wrap(tool: Tool): Tool {
-    if (tool.risk !== 'write') return tool
-    return {
-      ...tool,
-      execute: async (input: { path: string }, ctx) => {
-        const file = realPath(resolvePath(input.path, ctx))
-        if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) {
-          throw new Error(`${input.path} is too large to keep a copy for /undo. Use bash on it.`)
-        }
-        const before = bytesOf(file)
-        const result = await tool.execute(input, ctx)
-        this.#turns.at(-1)?.push({ file, before, after: bytesOf(file) })
-        return result
-      },
-    }
-  }
+  record = (tool: Tool): Tool => ({
+    ...tool,
+    execute: async (input, ctx) => {
+      const files = filesWrittenBy(tool, input, ctx).map((file) => realPath(file))
+      const large = files.find(
+        (file) => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES,
+      )
+      if (large) {
+        throw new Error(
+          `${showPath(large, ctx)} is too large to keep a copy for /undo. Use bash on it.`,
+        )
+      }
+      const copies = [...new Set(files)].map((file) => ({ file, before: bytesOf(file) }))
+      const result = await tool.execute(input, ctx)
+      this.#turns.at(-1)?.push(...copies.map((copy) => ({ ...copy, after: bytesOf(copy.file) })))
+      return result
+    },
+  })
 
   /** Undoes the last turn that wrote anything. */
   run(): Outcome {
     const changes = this.#turns.findLast((turn) => turn.length > 0) ?? []
     const outcome = revert(changes)
-    // Only now: if a file could not be written, the user can mend that and try again.
+    // Only now: if a file could not be written, the user can fix that and try again.
     changes.length = 0
     return outcome
   }

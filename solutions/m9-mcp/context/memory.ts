@@ -3,9 +3,9 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { entriesNamed, type Folders, realPath } from '../permissions/places.ts'
-import { isInside, repositoryRoot } from '../tools/paths.ts'
-import { clip, readText } from '../tools/text.ts'
+import { entriesNamed, type Folders, realPath } from '../lib/folders.ts'
+import { isInside, repositoryRoot } from '../lib/paths.ts'
+import { clip, readText } from '../lib/text.ts'
 
 export interface Memory {
   file: string

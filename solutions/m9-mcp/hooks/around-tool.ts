@@ -1,41 +1,67 @@
-// PreToolUse and PostToolUse: the hooks on either side of a call.
+// PreToolUse and PostToolUse: the hooks on either side of a tool call.
+import type { Tool, ToolContext } from '../core/tool.ts'
+import type { Folders } from '../lib/folders.ts'
+import { describeProblem } from '../lib/json.ts'
 import { actionsOf } from '../permissions/actions.ts'
-import { describeProblem } from '../permissions/json.ts'
-import type { Folders } from '../permissions/places.ts'
-import { applies } from '../permissions/policy.ts'
-import type { Tool, ToolContext } from '../tools/tool.ts'
+import type { HookDecision } from '../permissions/policy.ts'
+import { applies } from '../permissions/rules.ts'
+import { combine, type HookAnswer } from './answer.ts'
+import { hookViews } from './claude-code.ts'
 import type { HookEvent } from './config.ts'
-import { fromHook, toHook } from './dialect.ts'
 import type { Hooks } from './hooks.ts'
 
-/** It goes outside the gate, so that the gate judges the input that will really be used. */
-export function hooked(tool: Tool, hooks: Hooks, folders: Folders): Tool {
-  function fire(event: HookEvent, input: unknown, ctx: ToolContext, more = {}) {
-    const call = { ...toHook(tool.name, input, ctx), tool_use_id: ctx.callId, ...more }
-    return hooks.fire(event, call, ctx.signal, ({ matcher, only }) => {
-      if (!matcher.test(tool.name) && !matcher.test(call.tool_name)) return false
-      return !only || actionsOf(tool, input, folders).some((act) => applies(only, act, tool.name))
-    })
+export function toolHooks(hooks: Hooks, folders: Folders) {
+  /** Each call has a context of its own. */
+  const decisions = new WeakMap<ToolContext, HookDecision | undefined>()
+
+  async function fire(
+    event: HookEvent,
+    tool: Tool,
+    input: unknown,
+    ctx: ToolContext,
+    more = {},
+  ): Promise<HookAnswer> {
+    const answers: HookAnswer[] = []
+    for (const { restore, ...view } of hookViews(tool, input, ctx)) {
+      const call = { ...view, tool_use_id: ctx.toolCallId, ...more }
+      const answer = await hooks.fire(event, call, ctx.signal, ({ matcher, only }) => {
+        if (!matcher.test(tool.name) && !matcher.test(view.tool_name)) return false
+        return !only || actionsOf(tool, input, folders).some((act) => applies(only, act, tool.name))
+      })
+      answers.push({ ...answer, input: answer.input && restore(answer.input) })
+    }
+    return combine(answers)
   }
 
-  function checked(input: object): unknown {
-    const { data, error } = tool.schema.safeParse(fromHook(tool.name, input))
-    if (error) throw new Error(`A hook made the input invalid, ${describeProblem(error)}`)
-    return data
-  }
-
-  return {
+  const preToolUse = (tool: Tool): Tool => ({
     ...tool,
-    async execute(asked, ctx) {
-      const pre = await fire('PreToolUse', asked, ctx)
-      if (pre.block !== undefined) throw new Error(`A hook blocked this call. ${pre.block}`)
-      const input = pre.input ? checked(pre.input) : asked
-      const result = await tool.execute(input, { ...ctx, hookSays: pre.permission })
-      // The call has run, so its result must get back even if the turn ends here.
-      const post = await fire('PostToolUse', input, ctx, { tool_response: result }).catch(() => {})
-      const notes = [pre.context, post?.block, post?.context].filter(Boolean)
-      // Ahead of the result, whose end may be cut off.
-      return [...notes.map((note) => `[Hook: ${note}]`), result].join('\n')
+    async execute(input, ctx) {
+      const answer = await fire('PreToolUse', tool, input, ctx)
+      if (answer.block !== undefined) throw new Error(`A hook blocked this call. ${answer.block}`)
+      const updated = answer.input && tool.schema.safeParse(answer.input)
+      if (updated?.error)
+        throw new Error(`A hook made the input invalid, ${describeProblem(updated.error)}`)
+      decisions.set(ctx, answer.permission)
+      return withNotes([answer.context], await tool.execute(updated?.data ?? input, ctx))
     },
-  }
+  })
+
+  const postToolUse = (tool: Tool): Tool => ({
+    ...tool,
+    async execute(input, ctx) {
+      const result = await tool.execute(input, ctx)
+      // The call has run, so its result must get back even if the turn ends here.
+      const answer = await fire('PostToolUse', tool, input, ctx, { tool_response: result }).catch(
+        () => {},
+      )
+      return withNotes([answer?.block, answer?.context], result)
+    },
+  })
+
+  return { preToolUse, postToolUse, hookDecision: (ctx: ToolContext) => decisions.get(ctx) }
+}
+
+/** The notes go first, because the end of a result may be truncated. */
+function withNotes(notes: (string | undefined)[], result: string): string {
+  return [...notes.filter(Boolean).map((note) => `[Hook: ${note}]`), result].join('\n')
 }

@@ -14,7 +14,11 @@ export async function hookedTurn(prompt: string, agent: Agent, hooks: Hooks): Pr
   try {
     const { block, context } = await hooks.fire('UserPromptSubmit', { prompt }, agent.signal)
     if (block !== undefined) throw new Error(`A hook blocked this prompt. ${block}`)
-    return await untilLetGo(context ? `${prompt}\n\n${noteOf(context)}` : prompt, agent, hooks)
+    return await runWithStopHooks(
+      context ? `${prompt}\n\n${noteOf(context)}` : prompt,
+      agent,
+      hooks,
+    )
   } catch (error) {
     if (agent.signal.aborted) return 'interrupted'
     throw error
@@ -22,7 +26,7 @@ export async function hookedTurn(prompt: string, agent: Agent, hooks: Hooks): Pr
 }
 
 /** A Stop hook can send the model back to work, but not for ever, and not past --max-turns. */
-async function untilLetGo(prompt: string, agent: Agent, hooks: Hooks): Promise<Stop> {
+async function runWithStopHooks(prompt: string, agent: Agent, hooks: Hooks): Promise<Stop> {
   const tell = (text: string) => agent.emit({ type: 'notice', text })
   const replies: string[] = []
   const ask: Ask = async (...args) => {

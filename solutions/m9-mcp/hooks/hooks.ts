@@ -3,9 +3,9 @@ import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import { answerOf, combine, type HookAnswer } from './answer.ts'
 import type { Hook, HookEvent } from './config.ts'
-import { runHook, type Where } from './run.ts'
+import { runHook, type SpawnOptions } from './run.ts'
 
-interface Surroundings extends Where {
+interface Surroundings extends SpawnOptions {
   emit: Emit
   /** The fields that every hook is sent. */
   common(): object

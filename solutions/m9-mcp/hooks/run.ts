@@ -1,19 +1,22 @@
 // Runs one hook: JSON goes in on stdin, and an exit code and two streams come back.
 import { spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
-import { drained, exited, killGroup } from '../tools/processes.ts'
+import { drained, exited, killGroup } from '../lib/processes.ts'
 import type { Hook } from './config.ts'
 
 const MAX_STREAM_CHARS = 1_000_000
 
-export interface Ran {
+export interface ProcessResult {
   /** Null if it was killed. */
   code: number | null
   stdout: string
   stderr: string
 }
 
-export interface Where {
+/** @deprecated The earlier name of `ProcessResult`. */
+export type Ran = ProcessResult
+
+export interface SpawnOptions {
   /** The project's folder. */
   cwd: string
   env: NodeJS.ProcessEnv
@@ -22,9 +25,9 @@ export interface Where {
 export async function runHook(
   hook: Hook,
   payload: object,
-  { cwd, env }: Where,
+  { cwd, env }: SpawnOptions,
   signal: AbortSignal,
-): Promise<Ran> {
+): Promise<ProcessResult> {
   const [program, ...args] = commandLine(hook, cwd)
   signal.throwIfAborted()
   // #region m9.4 run-hook

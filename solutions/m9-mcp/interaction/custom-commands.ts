@@ -3,9 +3,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { type Folders, realPath } from '../permissions/places.ts'
-import { isInside } from '../tools/paths.ts'
-import { readText } from '../tools/text.ts'
+import { type Folders, realPath } from '../lib/folders.ts'
+import { isInside } from '../lib/paths.ts'
+import { readText } from '../lib/text.ts'
 import { parseCommand } from './repl.ts'
 
 export interface CustomCommand {
@@ -27,9 +27,9 @@ export function fillIn(template: string, args: string): string {
 /** Parts a command's file into its prompt and its line for /help. */
 function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
   // #region m8.4 template
-  // Only at the very top: further down, --- is a rule across the page.
-  const [header = '', fields = ''] = /^\s*--- *\n(|.*?\n)--- *(?:\n|$)/s.exec(text) ?? []
-  const template = text.slice(header.length).trim()
+  // Front matter is only at the very top: further down, --- is a rule across the page.
+  const [frontMatter = '', fields = ''] = /^\s*--- *\n(|.*?\n)--- *(?:\n|$)/s.exec(text) ?? []
+  const template = text.slice(frontMatter.length).trim()
   const description = /^ *description *:(.*)$/im.exec(fields)?.[1].trim()
   return { template, help: description || template.split('\n')[0] }
   // #endregion

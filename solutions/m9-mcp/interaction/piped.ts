@@ -1,6 +1,6 @@
 // What is piped in joins the -p prompt, as in `git diff | mini-agent -p "review this"`.
 import { addAbortSignal } from 'node:stream'
-import { decode } from '../tools/text.ts'
+import { decode } from '../lib/text.ts'
 import type { Io } from './io.ts'
 import type { Screen } from './screen.ts'
 

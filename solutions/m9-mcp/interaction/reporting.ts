@@ -1,21 +1,22 @@
 // Two things that a listener cannot learn from the loop's own events: whole replies, and refusals.
+import { chain, type Middleware } from '../core/chain.ts'
 import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
-import type { Tool } from '../tools/tool.ts'
+import type { Tool } from '../core/tool.ts'
 import type { Screen } from './screen.ts'
 
-/** Shows a sign of life until the reply has come, then reports it. */
-export function reportingReplies(ask: Ask, screen: Screen): Ask {
-  return async (conversation, signal, emit) => {
+/** Shows a spinner until the reply has come, then reports it. */
+export function reportReplies(screen: Screen): Middleware<Ask> {
+  return (ask) => async (conversation, signal, emit) => {
     const reply = await screen.spinner.during(() => ask(conversation, signal, emit))
     emit({ type: 'reply', reply })
     return reply
   }
 }
 
-/** Puts `tool` behind `guard`, and reports each call that the guard does not let through. */
-export function reportingDenials(tool: Tool, guard: (tool: Tool) => Tool, emit: Emit): Tool {
-  return {
+/** Chains `guards`, and reports each call that they do not let through. */
+export function reportDenials(guards: Middleware<Tool>[], emit: Emit): Middleware<Tool> {
+  return (tool) => ({
     ...tool,
     async execute(input, ctx) {
       let reached = false
@@ -24,10 +25,10 @@ export function reportingDenials(tool: Tool, guard: (tool: Tool) => Tool, emit: 
         return tool.execute(...args)
       }
       try {
-        return await guard({ ...tool, execute }).execute(input, ctx)
+        return await chain(guards)({ ...tool, execute }).execute(input, ctx)
       } finally {
-        if (!reached && !ctx.signal.aborted) emit({ type: 'denied' })
+        if (!reached && !ctx.signal.aborted) emit({ type: 'denied', toolCallId: ctx.toolCallId })
       }
     },
-  }
+  })
 }

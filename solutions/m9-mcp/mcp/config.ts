@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { describeProblem, readJson } from '../permissions/json.ts'
+import { describeProblem, readJson } from '../lib/json.ts'
 import { notTrusted } from '../permissions/settings.ts'
 
 export type ServerConfig = { name: string } & z.infer<ReturnType<typeof serverSchema>>

@@ -10,16 +10,16 @@ const START_TIMEOUT_MS = 30_000
 const SLOW_START_MS = 3000
 
 /** A server that is ready has tools, and one that is not has an error. */
-type Greeting = { tools: McpTool[]; error?: string }
+type Connection = { tools: McpTool[]; error?: string }
 
-export type Server = Greeting & { name: string; client: Client }
+export type Server = Connection & { name: string; client: Client }
 
 /** Shakes hands and lists the tools. It never throws, and it leaves no failed server running. */
-async function greet(
+async function initialize(
   client: Client,
   transport: Transport,
   limits: { signal: AbortSignal; timeout: number },
-): Promise<Greeting> {
+): Promise<Connection> {
   // #region m9.1 connect
   try {
     await client.connect(transport, limits)
@@ -47,7 +47,7 @@ export function startServers(
     const log = new Output()
     const { client, transport } = await prepare(config, cwd, env, log)
     const slow = setTimeout(tell, SLOW_START_MS, 'is still starting.').unref()
-    const { tools, error } = await greet(client, transport, { signal, timeout })
+    const { tools, error } = await initialize(client, transport, { signal, timeout })
     clearTimeout(slow)
     if (error !== undefined && !signal.aborted) {
       tell(`did not start (${error}). Check it in .mcp.json.\n${log}`.trim())

@@ -18,7 +18,7 @@ export function safeName(
   return `${name.slice(0, MAX_NAME_CHARS - 7)}_${hash}`
 }
 
-/** The schema with any union at its root merged into one object. Throws if it is past mending. */
+/** The schema with any union at its root merged into one object. Throws if it cannot be repaired. */
 export function safeSchema(schema: Schema): Schema {
   const { anyOf, oneOf, allOf, $schema: _, ...root } = schema
   const branches = [anyOf, oneOf, allOf].flat() as (Schema | undefined)[]

@@ -1,5 +1,5 @@
 // The heart of the policy: from the facts of an action to allow, ask or deny.
-import type { Risk } from '../tools/tool.ts'
+import type { Risk } from '../core/tool.ts'
 import type { Action } from './actions.ts'
 import type { Mode } from './policy.ts'
 

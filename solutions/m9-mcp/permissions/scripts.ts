@@ -1,7 +1,7 @@
 // The files that hooks and servers run. To write to one is to run code with no question asked.
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { type Folders, realPath } from './places.ts'
+import { type Folders, realPath } from '../lib/folders.ts'
 
 /** One word of a command line, with any quotes that it has. */
 const WORD = /("[^"]*"|'[^']*'|[^\s;&|<>()])+/g

@@ -1,15 +1,14 @@
 // The user's settings and the project's. A project came from someone else, so until it is trusted
 // it can forbid things but grant nothing.
 
-import { randomUUID } from 'node:crypto'
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { repositoryRoot } from '../tools/paths.ts'
-import { keys, readJson } from './json.ts'
-import { type Folders, realPath } from './places.ts'
+import { writeAtomic } from '../lib/atomic-write.ts'
+import { type Folders, realPath } from '../lib/folders.ts'
+import { keys, readJson } from '../lib/json.ts'
+import { repositoryRoot } from '../lib/paths.ts'
 import { parseRule, type Rule } from './rules.ts'
 
 export interface Settings {
@@ -76,10 +75,6 @@ function checkTrust({ cwd, home }: Folders, trustNow: boolean): boolean {
   )
   if (folders.includes(cwd)) return true
   if (!trustNow) return false
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  // Renamed into place, so that another agent never reads half of it.
-  const draft = `${file}.${randomUUID()}`
-  writeFileSync(draft, JSON.stringify({ version: 1, folders: [...folders, cwd] }, null, 2))
-  renameSync(draft, file)
+  writeAtomic(file, JSON.stringify({ version: 1, folders: [...folders, cwd] }, null, 2))
   return true
 }

@@ -10,8 +10,8 @@ import {
   type SyntaxNode,
   type Word,
 } from 'unbash'
+import type { Folders } from '../lib/folders.ts'
 import type { Action } from './actions.ts'
-import type { Folders } from './places.ts'
 
 // Syntax that means just what it says. Anything else, such as a variable, a glob or a loop, is opaque.
 const PLAIN = new Set(
@@ -55,7 +55,7 @@ export function actionsOfLine(line: string, folders: Folders): Action[] {
     const values = words.slice(1).map((word) => word.replace(/^(-*[\w-]+=|-\w(?=[/~.]))/, ''))
     actions.push({
       kind: 'bash',
-      target: spell(words),
+      target: normalizeCommand(words),
       aliases: runs.map((run) => run.join(' ')),
       mentions: [...new Set(values)].filter((value) => !NOT_A_FILE.test(value)).map(pathOf),
     })
@@ -82,7 +82,7 @@ export function simpleCommand(text: string): string | undefined {
   const [{ command }] = commands
   if (command.type !== 'Command' || !command.name) return undefined
   if (command.prefix.length > 0 || command.redirects.length > 0) return undefined
-  return spell([command.name, ...command.args].map(unquoted))
+  return normalizeCommand([command.name, ...command.args].map(unquoted))
 }
 
 function scriptsOf([program, ...args]: string[]): string[] {
@@ -96,6 +96,6 @@ function unquoted(word: CommandArgument): string {
 }
 
 /** One spelling for a command, however it was quoted and spaced. */
-function spell(words: string[]): string {
+function normalizeCommand(words: string[]): string {
   return words.map((word) => (/^[^\s"]+$/.test(word) ? word : JSON.stringify(word))).join(' ')
 }

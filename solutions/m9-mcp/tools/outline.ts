@@ -1,11 +1,11 @@
 // outline: a big source file as one readable view, with its large blocks folded to placeholders.
 import { z } from 'zod'
+import { defineTool } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+import { clip, linesOf, readText } from '../lib/text.ts'
 import { PLACEHOLDER_CHARS, piecesOf, VIEW_CHARS } from './chunks.ts'
-import { resolvePath, showPath } from './paths.ts'
 import { type Range, structureOf } from './structure.ts'
 import { isScript, parseScript, problemsOf } from './syntax.ts'
-import { clip, linesOf, readText } from './text.ts'
-import { defineTool } from './tool.ts'
 
 /** Numbered lines, with each of `pieces` as a placeholder whose id starts with `prefix`. */
 function render(range: Range, pieces: Range[], lines: string[], prefix: string): string[] {
@@ -42,6 +42,8 @@ Ids hold until the file changes. For a small file, another language or exact lin
     path: z.string().describe('The file: absolute, or relative to the working folder'),
     node: z.string().default('').describe("A placeholder's id, such as 2 or 2.1"),
   }),
+  effects: ({ path }) => [{ read: path }],
+  needsFile: true,
   async execute({ path, node }, ctx) {
     const file = resolvePath(path, ctx)
     const name = showPath(file, ctx)
@@ -52,7 +54,7 @@ Ids hold until the file changes. For a small file, another language or exact lin
     if (problem) {
       throw new Error(`${name}:${problem.line} does not parse: ${problem.message}. Use read_file.`)
     }
-    ctx.seen.record(file)
+    ctx.readFileState.record(file)
     if (text === '') return '(The file is empty.)'
 
     const lines = linesOf(text)

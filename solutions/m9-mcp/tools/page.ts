@@ -1,7 +1,8 @@
-// Cuts a list of search results to what one tool result should hold, and says how to get the rest.
-import { resolvePath, showPath } from './paths.ts'
+// Pagination: shows as many search results as one tool result should hold, and says how to get the rest.
+
+import type { ToolContext } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
 import { MAX_RESULTS, type Scope } from './search.ts'
-import type { ToolContext } from './tool.ts'
 
 const MAX_PAGE_CHARS = 25_000
 

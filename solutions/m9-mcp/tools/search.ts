@@ -3,8 +3,8 @@ import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { z } from 'zod'
-import { resolvePath, showPath } from './paths.ts'
-import type { ToolContext } from './tool.ts'
+import type { ToolContext } from '../core/tool.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
 
 export const MAX_RESULTS = 100
 

@@ -1,0 +1,30 @@
+import type { Meter } from './context/cost.ts'
+import { chain, type Middleware } from './core/chain.ts'
+import type { Ask } from './core/model.ts'
+import type { Tool } from './core/tool.ts'
+import { askPerson } from './interaction/approval.ts'
+import type { Terminal } from './interaction/terminal.ts'
+import { gate } from './permissions/gate.ts'
+import type { Policy } from './permissions/policy.ts'
+
+interface ToolLayers {
+  policy: Policy
+  terminal: Terminal
+}
+
+export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool> {
+  const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))
+  return chain<Tool>([
+    checkPermission, // The input is valid by now, and nothing has happened yet.
+  ])
+}
+
+interface AskLayers {
+  meter: Meter
+}
+
+export function askPipeline({ meter }: AskLayers): Middleware<Ask> {
+  return chain<Ask>([
+    meter.wrap, // Last, so that it counts every request.
+  ])
+}

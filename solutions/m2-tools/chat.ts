@@ -1,0 +1,33 @@
+import { type Run, runCall } from './core/calls.ts'
+import { Conversation } from './core/conversation.ts'
+import type { Emit } from './core/events.ts'
+import type { Ask } from './core/model.ts'
+import { describeTool, type Tool } from './core/tool.ts'
+import { takeTurn } from './core/turn.ts'
+import type { App } from './interaction/repl.ts'
+import { ReadFileState } from './lib/read-file-state.ts'
+import { BUILT_IN_TOOLS } from './tools/built-in.ts'
+
+/** What a conversation takes from the process. */
+export interface Services {
+  cwd: string
+  maxTurns: number
+  ask: Ask
+  emit: Emit
+  env: NodeJS.ProcessEnv
+}
+
+export function startChat(services: Services) {
+  const { cwd, maxTurns, ask, emit, env } = services
+  const readFileState = new ReadFileState()
+
+  const tools: Tool[] = BUILT_IN_TOOLS
+  const conversation = new Conversation({ tools: tools.map(describeTool) })
+
+  const turn: App['turn'] = (prompt, signal) => {
+    const ctx = { cwd, signal, env, readFileState, seen: readFileState }
+    const run: Run = (call) => runCall(call, tools, ctx)
+    return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
+  }
+  return { turn }
+}

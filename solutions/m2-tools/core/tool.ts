@@ -1,0 +1,42 @@
+// What a tool is: words for the model, one schema, and a function for us to run.
+import type Anthropic from '@anthropic-ai/sdk'
+import { z } from 'zod'
+import type { ReadFileState } from '../lib/read-file-state.ts'
+
+/** All that a tool may know of its surroundings. */
+export interface ToolContext {
+  /** Absolute. It need not be the folder that the process started in. */
+  cwd: string
+  signal: AbortSignal
+  /** For the programs that a tool starts. It holds no API key. */
+  env: NodeJS.ProcessEnv
+  /** Each file as the model last saw it. */
+  readFileState: ReadFileState
+  /** @deprecated The earlier name of `readFileState`. */
+  seen: ReadFileState
+}
+
+/** The worst that a tool can do. */
+export type Risk = 'read' | 'write' | 'execute'
+
+export interface Tool<Input = unknown> {
+  name: string
+  /** A prompt: when to use the tool, when not, and what goes with it. */
+  description: string
+  schema: z.ZodType<Input>
+  risk: Risk
+  /** Returns what the model will read, or throws an error that names its next move. */
+  execute(input: Input, ctx: ToolContext): Promise<string>
+}
+
+/** Does nothing at run time. It lets TypeScript work out `execute`'s input from the schema. */
+export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
+  return tool
+}
+
+/** The part of a tool that the model sees. */
+export function describeTool(tool: Tool): Anthropic.Tool {
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.schema, { io: 'input' })
+  const { name, description } = tool
+  return { name, description, input_schema: { ...schema, type: 'object' } }
+}

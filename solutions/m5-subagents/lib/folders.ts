@@ -1,0 +1,46 @@
+// The agent's two folders, and where a path really leads.
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join } from 'node:path'
+
+export interface Folders {
+  cwd: string
+  home: string
+}
+
+const MAX_LINKS = 40
+
+/** Follows every link in an absolute path, even when its end does not exist yet. */
+export function realPath(path: string, links = 0): string {
+  try {
+    if (existsSync(path)) return realpathSync.native(path)
+  } catch {
+    // Some links, such as /dev/stdin, can be opened and yet lead to no path.
+  }
+  if (dirname(path) === path) return path
+  const folder = realPath(dirname(path), links)
+  const file = join(folder, basename(path))
+  if (!isLink(file) || links === MAX_LINKS) return file
+  // A link to nowhere: writing to it would create its target.
+  const target = readlinkSync(file)
+  return realPath(isAbsolute(target) ? target : `${folder}/${target}`, links + 1)
+}
+
+function isLink(file: string): boolean {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
+  } catch {
+    return false
+  }
+}
+
+/** What `folder` holds under this name, in whatever case it was saved. */
+export function entriesNamed(folder: string, name: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((entry) => entry.toLowerCase() === name.toLowerCase())
+      .sort((a, b) => Number(b === name) - Number(a === name))
+      .map((entry) => join(folder, entry))
+  } catch {
+    return []
+  }
+}

@@ -17,7 +17,7 @@ const own = ['workbook/tests/**/*.test.ts']
 const slow = ['workbook/tests/slow/**/*.test.ts']
 
 /** vitest starts the largest files first. These are small and take minutes, so they would end alone. */
-const LONGEST = /slow\/(install|site|walk|lab)\./
+const LONGEST = /slow\/(upgrade|install|site|walk|lab)\./
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -1,21 +1,23 @@
 // Reads and writes the workbook's files: an agent's folder as a whole, and single files safely.
 
 import { createHash } from 'node:crypto'
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { plainText } from './regions.ts'
+
+export { writeAtomic } from './launcher/atomic-write.js'
 
 /** A folder's text files, by relative path with `/`. */
 export type Files = Map<string, string>
 
 /** Packages, hidden files, and what editors and merges leave lying about. */
-const LITTER = /^(node_modules|\..*|.*~|#.*#|.*\.(swp|orig|rej|draft))$/
+const IGNORED = /^(node_modules|\..*|.*~|#.*#|.*\.(swp|orig|rej|draft))$/
 
 /** The paths of a folder's files, sorted. A missing folder has none. `skip` tests each name. */
 export function listFiles(folder: string, skip?: RegExp): string[] {
   const entries = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []
   return entries
-    .filter(({ name }) => !LITTER.test(name) && !skip?.test(name))
+    .filter(({ name }) => !IGNORED.test(name) && !skip?.test(name))
     .flatMap((entry) =>
       entry.isDirectory()
         ? listFiles(join(folder, entry.name), skip).map((path) => `${entry.name}/${path}`)
@@ -44,15 +46,7 @@ export function readBytes(file: string): Buffer | undefined {
   return unlessMissing(() => readFileSync(file))
 }
 
-/** A kill in the middle leaves the old file or the new one, never a part of either. */
-export function writeWhole(file: string, text: string | Uint8Array): void {
-  mkdirSync(dirname(file), { recursive: true })
-  const draft = `${file}.${process.pid}.draft`
-  writeFileSync(draft, text)
-  renameSync(draft, file)
-}
-
-/** For a throwaway folder: it is quicker than `writeWhole`, and a kill may leave half a file. */
+/** For a throwaway folder: it is quicker than `writeAtomic`, and a kill may leave half a file. */
 export function writeFiles(folder: string, files: Files): void {
   for (const each of new Set([...files.keys()].map(dirname))) {
     mkdirSync(join(folder, each), { recursive: true })

@@ -1,6 +1,6 @@
 // The small JSON records in .workbook/ that can always be made again: results, hints seen, and so on.
 
-import { readText, writeWhole } from './files.ts'
+import { readText, writeAtomic } from './files.ts'
 
 /** A record that is missing, damaged or of another version is empty. Its fields may hold anything. */
 export function readRecord(file: string, version: number): Record<string, unknown> {
@@ -13,5 +13,5 @@ export function readRecord(file: string, version: number): Record<string, unknow
 }
 
 export function writeRecord(file: string, version: number, fields: object): void {
-  writeWhole(file, `${JSON.stringify({ version, ...fields }, null, 2)}\n`)
+  writeAtomic(file, `${JSON.stringify({ version, ...fields }, null, 2)}\n`)
 }

@@ -36,7 +36,7 @@ task('m9.1', () => {
     const run = await app.open([], TRUST)
 
     expect(await run.send('/mcp'), '`error` should say what went wrong').toMatch(
-      /shop: failed.*the shelf fell down/,
+      /shop: failed.*the agentsDir fell down/,
     )
     expect(await hasEnded(app, 'server.pid'), 'close the client when it fails').toBe(true)
   })

@@ -23,7 +23,8 @@ function initialize({ protocolVersion }) {
 /** One tool a page. */
 function list({ cursor = '0' } = {}) {
   if (fault === 'silent list') return undefined
-  if (fault === 'broken list') return { error: { code: -32603, message: 'the shelf fell down' } }
+  if (fault === 'broken list')
+    return { error: { code: -32603, message: 'the agentsDir fell down' } }
   const at = Number(cursor)
   const nextCursor = at + 1 < tools.length ? `${at + 1}` : undefined
   return { result: { tools: [{ inputSchema: { type: 'object' }, ...tools[at] }], nextCursor } }

@@ -23,10 +23,13 @@ const overloaded = httpError(529, undefined, {})
 
 async function waitsBetweenRetries(trial: Trial): Promise<number[]> {
   const answer = secret('answer')
-  const run = await trial.ask('Hello.', [overloaded, overloaded, answer], { mayFail: true })
-  run.request(3, 'the request again after each 529, at least twice')
+  // An SDK may be slow to raise its first error, which would stretch the first wait.
+  const script = [httpError(400), overloaded, overloaded, answer]
+  const run = await trial.chat(['One.', 'Two.'], script, { mayFail: true })
+  run.request(2, 'the second line, although the first got an error')
+  run.request(4, 'the request again after each 529, at least twice')
   want(run.stdout.includes(answer), 'The third attempt succeeded, but its text is not on stdout.')
-  const [first, second, third] = run.exchanges.map(({ time }) => time)
+  const [, first, second, third] = run.exchanges.map(({ time }) => time)
   return [second - first, third - second]
 }
 

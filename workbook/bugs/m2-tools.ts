@@ -169,8 +169,8 @@ export const bugs: Bug[] = [
     id: 'found-files-do-not-exist',
     milestone: 'm2',
     file: 'tools/find-files.ts',
-    find: "join(place.folder, path)",
-    replace: "join(process.cwd(), path)",
+    find: 'join(place.folder, path)',
+    replace: 'join(process.cwd(), path)',
     caughtBy: 'a found path works in other tools, wherever the agent was started',
     symptom: 'The agent finds a file and then cannot read it',
     complaint:

@@ -131,7 +131,8 @@ export const bugs: Bug[] = [
     milestone: 'm9',
     file: 'chat.ts',
     find: 'tools: () => shared',
-    replace: 'tools: () => BUILT_IN_TOOLS.map(toolPipeline({ policy, terminal, undo, emit, folders, hooks: hooksFor(session, { ...services, hooks: [] }) }))',
+    replace:
+      'tools: () => BUILT_IN_TOOLS.map(toolPipeline({ policy, terminal, undo, emit, folders, hooks: hooksFor(session, { ...services, hooks: [] }) }))',
     caughtBy: "a subagent's calls reach the hooks too",
     symptom: 'A logging hook misses some reads',
     complaint:

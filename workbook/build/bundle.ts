@@ -14,7 +14,7 @@ import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
 import { type BuildFailure, type BuildOptions, build } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
-import { type Files, readText, writeFiles, writeWhole } from '../files.ts'
+import { type Files, readText, writeAtomic, writeFiles } from '../files.ts'
 import { mustStayModule } from './as-module.ts'
 import { lazyBuiltins } from './builtins.ts'
 import { asScript } from './script.ts'
@@ -42,7 +42,7 @@ export async function buildAgent(source: string, destination: string, name: stri
   const draft = mkdtempSync(`${destination}.draft-`)
   try {
     writeFiles(draft, files)
-    writeWhole(join(draft, 'package.json'), `${JSON.stringify(MANIFEST)}\n`)
+    writeAtomic(join(draft, 'package.json'), `${JSON.stringify(MANIFEST)}\n`)
     const imported = Object.values(metafile.outputs).flatMap(({ imports }) => imports)
     for (const native of NATIVE.filter((each) => imported.some(({ path }) => path === each))) {
       copyPackage(native, source, draft)

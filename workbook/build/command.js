@@ -8,7 +8,7 @@ const { createRequire } = process.getBuiltinModule('node:module')
 const { Script } = process.getBuiltinModule('node:vm')
 const { crc32 } = process.getBuiltinModule('node:zlib')
 
-const SEAL_BYTES = 64
+const CHECKSUM_BYTES = 64
 
 const folder = import.meta.dirname
 const filename = `${folder}/agent.js`
@@ -23,15 +23,15 @@ const run = script.runInThisContext()
 await run(createRequire(filename), (name, options) => import(name, options), import.meta)
 
 /** It follows the code in the cache. Node does not check for damage, and would crash on it. */
-function sealOf(code) {
-  return Buffer.from(`${made} ${crc32(code)}`.padEnd(SEAL_BYTES))
+function checksumOf(code) {
+  return Buffer.from(`${made} ${crc32(code)}`.padEnd(CHECKSUM_BYTES))
 }
 
 function readCache() {
   try {
     const saved = fs.readFileSync(cache)
-    const code = saved.subarray(0, -SEAL_BYTES)
-    return sealOf(code).equals(saved.subarray(-SEAL_BYTES)) ? code : undefined
+    const code = saved.subarray(0, -CHECKSUM_BYTES)
+    return checksumOf(code).equals(saved.subarray(-CHECKSUM_BYTES)) ? code : undefined
   } catch {
     return undefined
   }
@@ -47,7 +47,7 @@ function saveAfterFirstRequest() {
     const draft = `${cache}.${process.pid}`
     try {
       const code = script.createCachedData()
-      fs.writeFileSync(draft, Buffer.concat([code, sealOf(code)]))
+      fs.writeFileSync(draft, Buffer.concat([code, checksumOf(code)]))
       fs.renameSync(draft, cache)
     } catch {
       // The folder is not ours, or the disk is full. The agent only starts more slowly.

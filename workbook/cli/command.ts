@@ -36,6 +36,9 @@ export interface Arguments {
 
 export interface Cli extends Arguments, Omit<Io, 'argv'> {
   out: Output
+  commands: Record<string, CommandEntry>
+  /** Runs another command, and resolves to its exit code. */
+  wb(io: Io): Promise<number>
 }
 
 export interface Command {
@@ -45,4 +48,12 @@ export interface Command {
   takesRest?: boolean
   /** Resolves to the exit code. Throws a `UserError` for what the person can put right. */
   run(cli: Cli): Promise<number>
+}
+
+/** A command as the table lists it. */
+export interface CommandEntry {
+  /** The words that it takes, for the help. */
+  usage: string
+  summary: string
+  load(): Promise<{ command: Command }>
 }

@@ -1,13 +1,14 @@
 // How every command speaks: results on stdout, advice on stderr, colour on a terminal only.
 
+import { styleText } from 'node:util'
 import type { Io } from './command.ts'
 import { safe, safeInJson } from './text.ts'
 
 export const TIP_LEVELS = ['none', 'minimal', 'full'] as const
 export type Tips = (typeof TIP_LEVELS)[number]
 
-const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 }
-export type Paint = Record<keyof typeof COLOURS, (text: string) => string>
+const COLOURS = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const
+export type Paint = Record<(typeof COLOURS)[number], (text: string) => string>
 
 export interface Output {
   /** Colours for stdout. Each makes its text `safe` first, so they do not nest. */
@@ -56,9 +57,10 @@ export function createOutput(io: Pick<Io, 'stdout' | 'stderr' | 'env'>, tips: Ti
 }
 
 function palette(coloured: boolean): Paint {
-  const entries = Object.entries(COLOURS).map(([name, code]) => [
+  const entries = COLOURS.map((name) => [
     name,
-    (text: string) => (coloured ? `\x1b[${code}m${safe(text)}\x1b[0m` : safe(text)),
+    (text: string) =>
+      coloured ? styleText(name, safe(text), { validateStream: false }) : safe(text),
   ])
   return Object.fromEntries(entries)
 }

@@ -44,13 +44,13 @@ export function wrapped(text: string, width: number): string {
   })
 }
 
-/** The choice that `word` is a slip of the fingers away from, if there is one. */
+/** The choice that `word` is a typo away from, if there is one. */
 export function closest(word: string, choices: string[]): string | undefined {
   const typed = word.toLowerCase().slice(0, 40)
   const [best] = choices
-    .map((choice) => ({ choice, slips: distance(typed, choice) }))
-    .sort((a, b) => a.slips - b.slips)
-  return best && best.slips <= Math.min(2, typed.length / 2) ? best.choice : undefined
+    .map((choice) => ({ choice, edits: editDistance(typed, choice) }))
+    .sort((a, b) => a.edits - b.edits)
+  return best && best.edits <= Math.min(2, typed.length / 2) ? best.choice : undefined
 }
 
 /** The one choice that begins with `word`, or else the `closest`. */
@@ -59,7 +59,7 @@ export function likeliest(word: string, choices: string[]): string | undefined {
   return begun.length === 1 ? begun[0] : closest(word, choices)
 }
 
-function distance(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, j) => j)
   for (let i = 0; i < a.length; i++) {
     const next = [i + 1]

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import type { Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { isUntouched, regionsOf } from '../grader/blanks.ts'
 import { requireSolutions } from '../starter/pristine.ts'
 import { captured, secondFile } from '../verify/second-solution.ts'
@@ -45,7 +45,7 @@ export const command: Command = {
 
     out.scope('capture', id, values.dir ? `the code in ${values.dir}` : 'your code')
     for (const { path, text } of files) {
-      writeWhole(join(root, path), text)
+      writeAtomic(join(root, path), text)
       out.line(`stored ${path}`)
     }
     out.tip(`Now grade it: npm run verify -- second ${milestone.id}`)

@@ -27,7 +27,7 @@ interface Source {
   label: string
   base: string
   /** The folder under `base` that holds the milestones. */
-  shelf: string
+  agentsDir: string
   isLearners: boolean
 }
 
@@ -70,9 +70,9 @@ export const command: Command = {
   },
 }
 
-function fileOf({ shelf }: Source, id: string): string {
+function fileOf({ agentsDir }: Source, id: string): string {
   const { folder, tasks } = milestoneOf(id)
-  return join(shelf, folder, tasks.find((task) => task.id === id)?.file ?? '')
+  return join(agentsDir, folder, tasks.find((task) => task.id === id)?.file ?? '')
 }
 
 function findSource({ root, cwd, switches, values: { dir } }: Cli): Source {
@@ -81,30 +81,30 @@ function findSource({ root, cwd, switches, values: { dir } }: Cli): Source {
     if (!existsSync(join(root, 'solutions'))) {
       throw new UserError('This copy has no solutions.', 'Grade your own code with: ./wb check')
     }
-    return { label: 'the solution', base: root, shelf: 'solutions', isLearners: false }
+    return { label: 'the solution', base: root, agentsDir: 'solutions', isLearners: false }
   }
-  if (!dir) return { label: 'your code', base: root, shelf: 'milestones', isLearners: true }
+  if (!dir) return { label: 'your code', base: root, agentsDir: 'milestones', isLearners: true }
 
   const given = resolve(cwd, dir)
-  const shelf = [join(given, 'milestones'), given].find((folder) =>
+  const agentsDir = [join(given, 'milestones'), given].find((folder) =>
     milestones.some((milestone) => existsSync(join(folder, milestone.folder))),
   )
-  if (!shelf) {
+  if (!agentsDir) {
     throw new UserError(
       existsSync(given) ? `${given} holds no milestones.` : `There is no folder ${given}.`,
       `Give --dir a copy of the workbook, or the folder that holds ${milestones[0].folder}.`,
     )
   }
   const label = `the code in ${dir}`
-  return { label, base: dirname(shelf), shelf: basename(shelf), isLearners: false }
+  return { label, base: dirname(agentsDir), agentsDir: basename(agentsDir), isLearners: false }
 }
 
 function findScope(
   cli: Cli,
-  { base, shelf, isLearners }: Source,
+  { base, agentsDir, isLearners }: Source,
 ): { chosen: Milestone[]; task?: Task } {
   const [word] = cli.args
-  const isThere = ({ folder }: Milestone): boolean => existsSync(join(base, shelf, folder))
+  const isThere = ({ folder }: Milestone): boolean => existsSync(join(base, agentsDir, folder))
   if (cli.switches.has('all')) {
     if (word) throw new UserError(`--all and "${word}" do not go together.`, 'Give one of them.')
     // A student's copy may stop early. What we have tests for and they lack is graded as missing.
@@ -118,7 +118,7 @@ function findScope(
     const again = ` To make it again: ./wb reset ${milestone.id}`
     const choices = milestones.filter(isThere).map(({ id }) => id)
     throw new UserError(
-      `There is no folder ${join(shelf, milestone.folder)}.`,
+      `There is no folder ${join(agentsDir, milestone.folder)}.`,
       `This copy has ${choices.join(', ') || 'no milestones'}.${isLearners ? again : ''}`,
     )
   }
@@ -128,12 +128,12 @@ function findScope(
 async function gradeOne(
   { root, out, switches }: Cli,
   runner: Runner,
-  { base, shelf, isLearners }: Source,
+  { base, agentsDir, isLearners }: Source,
   milestone: Milestone,
   task?: Task,
 ): Promise<Grade> {
   out.progress(`Grading ${milestone.folder}`)
-  const result = await grade(runner, agentIn(base, shelf, milestone), {
+  const result = await grade(runner, agentIn(base, agentsDir, milestone), {
     only: task && [task],
     earlier: !switches.has('all'),
     quick: !switches.has('json'),
@@ -150,7 +150,7 @@ async function gradeOne(
 
 async function explain(cli: Cli, runner: Runner, source: Source, result: Grade, task?: Task) {
   const { out } = cli
-  const agent = agentIn(source.base, source.shelf, milestoneOf(result.id))
+  const agent = agentIn(source.base, source.agentsDir, milestoneOf(result.id))
   const focus = focusOf(out.paint, result, agent.shownAs)
   if (isGreen(result)) out.line(`\n${out.paint.green(`${task?.id ?? result.id} is done.`)}`)
   if (focus) out.line(`\n${focus.text}`)

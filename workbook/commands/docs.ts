@@ -5,6 +5,7 @@ import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import { closest, plural, readingWidth, safe, twoColumns, wrapped } from '../cli/text.ts'
 import { pageOf, unitOf } from '../course/index.ts'
+import { fencedLines } from '../docs/markdown.ts'
 import { readSections, type Section, search } from '../docs/sections.ts'
 import { stageForRead } from '../scratch/ids.ts'
 
@@ -97,11 +98,10 @@ function showSection({ out, switches, stdout }: Cli, section: Section): number {
 
 /** Prose is wrapped and a table loses its padding. Code stays as it is, for pasting. */
 function readable(lines: string[], width: number): string {
-  let isCode = false
-  const fitted = lines.map((line) => {
-    if (line.startsWith('```')) isCode = !isCode
+  const isCode = fencedLines(lines.join('\n'))
+  const fitted = lines.map((line, at) => {
     const bare = line.startsWith('|') ? line.replace(/ +/g, ' ').replace(/-{4,}/g, '---') : line
-    return isCode ? line : wrapped(bare, width)
+    return isCode[at] ? line : wrapped(bare, width)
   })
   return safe(fitted.join('\n'))
 }

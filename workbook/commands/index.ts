@@ -1,16 +1,9 @@
 // The table of `wb`'s commands. Each is a file that exports `command`, loaded only when it is run,
 // so that a quick command never waits for the packages of a slow one.
 
-import type { Command } from '../cli/command.ts'
+import type { CommandEntry } from '../cli/command.ts'
 
-interface Entry {
-  /** The words that it takes, for the help. */
-  usage: string
-  summary: string
-  load(): Promise<{ command: Command }>
-}
-
-export const COMMANDS: Record<string, Entry> = {
+export const COMMANDS: Record<string, CommandEntry> = {
   status: {
     usage: '[m2|s2]',
     summary: 'Show your progress and the next step',
@@ -48,8 +41,13 @@ export const COMMANDS: Record<string, Entry> = {
   },
   restore: {
     usage: '[m2|m2.3|BACKUP]',
-    summary: 'Take back the last next or reset',
+    summary: 'Undo the last next, reset or upgrade',
     load: () => import('./restore.ts'),
+  },
+  upgrade: {
+    usage: '[--from DIR]',
+    summary: 'Bring your work into a newer workbook',
+    load: () => import('./upgrade.ts'),
   },
   run: {
     usage: 'm2|s2|FILE [-- FLAGS]',

@@ -7,7 +7,7 @@ import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { plural, safe, shellWord } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { freshTree } from '../init/copy.ts'
 import { cutDown } from '../init/handout.ts'
 import { isStudentCopy } from '../starter/pristine.ts'
@@ -34,7 +34,7 @@ export const command: Command = {
     const kind = forStudents ? 'without solutions' : 'with solutions'
     out.scope('init', destination, `${milestones[0].id} to ${last.id}`, kind)
     for (const [path, content] of tree) {
-      writeWhole(join(destination, path), content)
+      writeAtomic(join(destination, path), content)
       // An unpacked download may have lost its modes.
       if (String(content.slice(0, 2)) === '#!') chmodSync(join(destination, path), 0o755)
     }

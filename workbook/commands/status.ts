@@ -15,9 +15,9 @@ import {
   tasksPassed,
 } from '../grader/progress.ts'
 import { afterUnit, earlierLine, tally, taskLine } from '../grader/show.ts'
-import { ENTRY, SCRATCH } from '../scratch/folder.ts'
 import { currentStage, stageForRead } from '../scratch/ids.ts'
 import { stageProgress } from '../scratch/progress.ts'
+import { ENTRY, SCRATCH } from '../starter/scratch.ts'
 
 export const command: Command = {
   maxArgs: 1,

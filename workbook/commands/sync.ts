@@ -6,13 +6,10 @@ import { UserError } from '../cli/errors.ts'
 import { indent, plural } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
-import { type Files, readAgent, writeWhole } from '../files.ts'
-import { listPages } from '../sync/blocks.ts'
-import { planSolutions } from '../sync/carry.ts'
+import { listPages } from '../docs/blocks.ts'
+import { writeAtomic } from '../files.ts'
+import { planCode, readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
-import { Plan } from '../sync/plan.ts'
-import { planScratch } from '../sync/scratch.ts'
-import { planStarters } from '../sync/starters.ts'
 
 export const command: Command = {
   maxArgs: Number.POSITIVE_INFINITY,
@@ -33,18 +30,6 @@ export const command: Command = {
     if (!withRuns) cli.out.tip("To remake a page's transcripts: npm run sync -- README.md")
     return code || docs
   },
-}
-
-export function planCode(root: string, course: Milestone[]): Plan {
-  const plan = new Plan(root)
-  const solutions = planSolutions(plan, course)
-  if (!plan.steps.some(({ action }) => action === 'conflict')) planStarters(plan, solutions)
-  planScratch(plan)
-  return plan
-}
-
-export function readSolutions(root: string): Map<Milestone, Files> {
-  return new Map(milestones.map((each) => [each, readAgent(join(root, 'solutions', each.folder))]))
 }
 
 export function syncCode({ root, out, switches }: Cli, course: Milestone[]): number {
@@ -83,7 +68,7 @@ async function syncPages({ root, out }: Cli, pages: string[], withRuns: boolean)
     try {
       out.progress(`Filling ${page}`)
       const text = await refreshedPage(root, page, solutions, withRuns)
-      if (text !== undefined) writeWhole(join(root, page), text)
+      if (text !== undefined) writeAtomic(join(root, page), text)
       if (text !== undefined || withRuns) out.line(`${text ? 'filled ' : 'current'}   ${page}`)
     } catch (error) {
       if (!(error instanceof UserError)) throw error

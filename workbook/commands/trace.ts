@@ -7,7 +7,7 @@ import compactJson from 'json-stringify-pretty-compact'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { safe, safeInJson, shellWord } from '../cli/text.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { CMD_FLAG } from '../scratch/program.ts'
 import { lastTrace, readTrace, type Trace } from '../trace/record.ts'
 import { stepsOf } from '../trace/steps.ts'
@@ -56,7 +56,7 @@ async function findTrace(cli: Cli): Promise<{ trace: Trace; name: string }> {
   const file = word === undefined ? lastTrace(cli.root) : resolve(cli.cwd, word)
   const isFile = statSync(file, { throwIfNoEntry: false })?.isFile()
   if (word !== undefined && !isFile && !word.endsWith('.jsonl')) {
-    const { traceOfFailure } = await import('../trace/failed-test.ts')
+    const { traceOfFailure } = await import('./trace-failed-test.ts')
     return {
       trace: await traceOfFailure(cli, word),
       name: 'a failing test',
@@ -89,7 +89,7 @@ async function writePage({ out }: Cli, trace: Trace, file: string): Promise<void
       'Give --out another name.',
     )
   }
-  writeWhole(file, traceAsHtml(trace))
+  writeAtomic(file, traceAsHtml(trace))
   out.line(`Wrote ${safe(file)}`)
   out.tip(`Open it in a browser: ${pathToFileURL(file)}`)
   out.tip('It holds all that the agent read, so look before you share it.', 'full')

@@ -66,11 +66,13 @@ function select({ args, out }: Cli): { names: string[]; chosen: Milestone[] } {
   }
 }
 
-async function holds({ out }: Cli, runner: Runner, claim: Claim): Promise<boolean> {
+async function holds({ out, commands }: Cli, runner: Runner, claim: Claim): Promise<boolean> {
   const began = performance.now()
   let faults: string[]
   try {
-    faults = await withTemporaryFolder('wb-verify-', (scratch) => claim.faults({ runner, scratch }))
+    faults = await withTemporaryFolder('wb-verify-', (scratch) =>
+      claim.faults({ runner, commands, scratch }),
+    )
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     faults = [`${error.message}\n${error.next}`]

@@ -29,7 +29,7 @@ export const milestone: Milestone = {
         connect: {
           brief:
             'Connect the client to the transport and list its tools, each within `limits`. If either fails, close the client and return the reason as `error`.',
-          code: "return todo<Greeting>('m9.1')",
+          code: "return todo<Connection>('m9.1')",
         },
       },
       hints: [

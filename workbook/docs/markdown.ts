@@ -1,6 +1,9 @@
 // The little of Markdown that the proofs and the site need: code, links and anchors.
 
-const FENCED = /^ *(`{3,}|~{3,})(.*)\n([\s\S]*?)^ *\1 *$/gm
+import MarkdownIt from 'markdown-it'
+
+/** It finds blocks only. Code spans and links are found below, since it gives no place for those. */
+const lexer = new MarkdownIt('commonmark').disable('inline')
 const SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g
 /** An inline link, a reference's definition, or an HTML attribute, and then its target. */
 const LINK = /(\]\(|^\[[^\]^]+\]: +|\b(?:href|src)=")(?![a-z]+:|\/\/)([^)"\s]+)/gm
@@ -21,9 +24,28 @@ export interface Code {
   start: number
 }
 
+/** `lines` counts from 0, and ends after the closing fence. */
+function fencesIn(text: string): { language: string; text: string; lines: number[] }[] {
+  return lexer
+    .parse(text, {})
+    .filter(({ type }) => type === 'fence')
+    .map(({ info, content, map }) => ({ language: info.trim(), text: content, lines: map ?? [] }))
+}
+
+/** For each line, whether it is a code fence or inside one. */
+export function fencedLines(text: string): boolean[] {
+  const isFenced = text.split('\n').map(() => false)
+  for (const { lines } of fencesIn(text)) isFenced.fill(true, lines[0], lines[1])
+  return isFenced
+}
+
 /** Code is blanked out character for character, so a place in the result is a place in the page. */
 export function withoutFences(text: string): string {
-  return text.replace(FENCED, blank)
+  const isFenced = fencedLines(text)
+  return text
+    .split('\n')
+    .map((line, at) => (isFenced[at] ? blank(line) : line))
+    .join('\n')
 }
 
 export function withoutCode(text: string): string {
@@ -31,10 +53,10 @@ export function withoutCode(text: string): string {
 }
 
 export function codeIn(text: string): Code[] {
-  const fences = [...text.matchAll(FENCED)].map(({ 2: language, 3: text, index: start }) => ({
-    language: language.trim(),
-    text,
-    start,
+  const rows = text.split(/(?<=\n)/)
+  const fences = fencesIn(text).map(({ lines, ...code }) => ({
+    ...code,
+    start: rows.slice(0, lines[0]).join('').length,
   }))
   const spans = [...withoutFences(text).matchAll(SPAN)]
   return [...fences, ...spans.map(({ 2: text, index: start }) => ({ text, start }))]

@@ -2,7 +2,8 @@
 
 import { join } from 'node:path'
 import { readText } from '../files.ts'
-import { listPages } from '../sync/blocks.ts'
+import { listPages } from './blocks.ts'
+import { fencedLines } from './markdown.ts'
 
 export interface Section {
   /** Such as `lessons/m1-loop`. */
@@ -16,7 +17,6 @@ export interface Section {
   raw: string[]
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})(.*)/
 const FILLER = /^(a|an|the|how|what|why|do|does|i|is|to|of|in|my|can)$/
 
 export function readSections(root: string): Section[] {
@@ -27,14 +27,10 @@ export function readSections(root: string): Section[] {
 
 function sectionsOf(page: string, text: string): Section[] {
   const sections: Section[] = []
-  let fence = ''
+  const isFenced = fencedLines(text)
   let folds = 0
-  for (const line of text.split('\n')) {
-    const [, marks, after] = FENCE.exec(line) ?? []
-    const isProse = !fence && !marks
-    if (!fence) fence = marks ?? ''
-    else if (marks?.startsWith(fence) && after.trim() === '') fence = ''
-
+  for (const [at, line] of text.split('\n').entries()) {
+    const isProse = !isFenced[at]
     const heading = isProse && folds === 0 && /^(#{1,4})\s+(.+)/.exec(line)
     if (heading) {
       const title = heading[2].replaceAll('`', '').trim()

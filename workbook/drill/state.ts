@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Bug } from '../bugs/types.ts'
 import { UserError } from '../cli/errors.ts'
 import { milestoneOf } from '../course/index.ts'
-import { fingerprint, listFiles, readAgent, writeWhole } from '../files.ts'
+import { fingerprint, listFiles, readAgent, writeAtomic } from '../files.ts'
 import type { Agent } from '../grader/run-tests.ts'
 import { readRecord, writeRecord } from '../records.ts'
 import { withBug } from './catalogue.ts'
@@ -27,7 +27,7 @@ export function stateOf(root: string, bug: Bug): State {
 }
 
 export function plant(root: string, bug: Bug): void {
-  for (const [path, text] of withBug(root, bug)) writeWhole(join(root, folderOf(bug), path), text)
+  for (const [path, text] of withBug(root, bug)) writeAtomic(join(root, folderOf(bug), path), text)
 }
 
 /** The drill's agent as the learner has it now. */

@@ -23,6 +23,6 @@ export function fakeEnvironment(
     ANTHROPIC_API_KEY: FAKE_KEY,
     ANTHROPIC_BASE_URL: url,
     // Without a key the SDK looks for a profile on disk. Here it finds none.
-    ANTHROPIC_CONFIG_DIR: join(home, '.no-credentials'),
+    XDG_CONFIG_HOME: join(home, '.config'),
   }
 }

@@ -9,9 +9,9 @@ import { type TypeFault, typeErrors } from './compile.ts'
 import type { Agent } from './run-tests.ts'
 import type { Runner } from './runner.ts'
 
-/** `shelf` holds a folder for each milestone, and is relative to `base`. */
-export function agentIn(base: string, shelf: string, milestone: Milestone): Agent {
-  const shownAs = join(shelf, milestone.folder)
+/** `agentsDir` holds a folder for each milestone, and is relative to `base`. */
+export function agentIn(base: string, agentsDir: string, milestone: Milestone): Agent {
+  const shownAs = join(agentsDir, milestone.folder)
   return { milestone, files: readAgent(join(base, shownAs)), shownAs }
 }
 

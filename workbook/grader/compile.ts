@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { BuildFailure } from 'esbuild'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 
 /** The first syntax error, or import of a file or name that is not there. */
 export async function compileError(folder: string): Promise<string | undefined> {
@@ -48,7 +48,7 @@ export interface TypeFault {
 export async function typeErrors(root: string, folder: string): Promise<TypeFault[]> {
   const config = join(dirname(folder), `tsconfig.${basename(folder)}.json`)
   const settings = { extends: join(root, 'tsconfig.json'), include: [folder], exclude: [] }
-  writeWhole(config, JSON.stringify(settings))
+  writeAtomic(config, JSON.stringify(settings))
   const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
   const args = [join(typescript, 'bin', 'tsc'), '--project', config, '--pretty', 'false']
 

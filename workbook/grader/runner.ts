@@ -13,7 +13,7 @@ import { createInterface } from 'node:readline'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone } from '../course/types.ts'
 import { isAnthropicSetting } from '../fake/environment.ts'
-import { type Files, writeWhole } from '../files.ts'
+import { type Files, writeAtomic } from '../files.ts'
 import { linkPackages } from '../starter/copy.ts'
 import type { FromWorker, ToWorker } from './types.ts'
 
@@ -48,8 +48,8 @@ export class Runner {
       join(base.length > LONGEST_TMPDIR ? realpathSync('/tmp') : base, 'wb-'),
     )
     linkPackages(this.#scratch)
-    writeWhole(join(this.#scratch, 'tsconfig.json'), '{}')
-    writeWhole(join(this.#scratch, 'package.json'), '{"type":"module"}')
+    writeAtomic(join(this.#scratch, 'tsconfig.json'), '{}')
+    writeAtomic(join(this.#scratch, 'package.json'), '{"type":"module"}')
     const socket = join(this.#scratch, 'socket')
     this.#server = createServer().listen(socket)
 
@@ -106,7 +106,7 @@ export class Runner {
     for (const path of changed) {
       const text = files.get(path)
       if (text === undefined) rmSync(join(folder, path), { force: true })
-      else writeWhole(join(folder, path), text)
+      else writeAtomic(join(folder, path), text)
     }
     this.#staged.set(milestone, new Map(files))
     if (before.size > 0 && changed.length > 0 && this.#host.connected) {
@@ -128,13 +128,13 @@ export class Runner {
     const ended = once(this.#events, 'ended')
     this.#idle = ended
     const failed = ended.then(([errors]) => Promise.reject(couldNotStart(errors)))
-    const connected = once(this.#server, 'connection').then(([socket]) => this.#greet(socket))
+    const connected = once(this.#server, 'connection').then(([socket]) => this.#handshake(socket))
     this.#tell({ type: 'start' })
     return Promise.race([connected, failed])
   }
 
   /** A worker's first line is its process id, sent once it is ready. */
-  async #greet(socket: Socket): Promise<Worker> {
+  async #handshake(socket: Socket): Promise<Worker> {
     const reader = createInterface(socket).on('error', () => {})
     socket.on('error', () => {}).on('close', () => reader.close())
     const [pid] = await once(reader, 'line')

@@ -4,15 +4,15 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { milestones } from '../course/index.ts'
 import { listFiles, readBytes, readText } from '../files.ts'
-import { SCRATCH, scratchStarter } from '../scratch/folder.ts'
 import { pristineFolder } from '../starter/pristine.ts'
+import { SCRATCH, scratchStarter } from '../starter/scratch.ts'
 
 /** By path from the workbook's root. */
 export type Tree = Map<string, Buffer | string>
 
 /** npm leaves these out of every tarball. A test keeps them the same as the real ones. */
 export const UNPACKED = {
-  '.gitignore': 'node_modules\n.workbook/\n.env\ndist/\n*.tgz\n.DS_Store\n',
+  '.gitignore': 'node_modules\n.venv/\n.workbook/\n.env\ndist/\n*.tgz\n.DS_Store\n',
   '.npmrc': 'omit-lockfile-registry-resolved=true\nsave-exact=true\nfund=false\naudit=false\n',
 }
 

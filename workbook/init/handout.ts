@@ -2,9 +2,9 @@
 
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
+import { fillBlocks, findBlocks } from '../docs/blocks.ts'
 import { parseRegions } from '../regions.ts'
 import { KEPT_STARTERS } from '../starter/pristine.ts'
-import { fillBlocks, findBlocks } from '../sync/blocks.ts'
 import type { Tree } from './copy.ts'
 
 /** What needs every solution, or holds parts of one. The tests in handout/ need none. */

@@ -1,9 +1,10 @@
 // Keeps a compiled copy of an entry point in .workbook/cache. Compiling TypeScript at each start
 // would take about a second; checking that the copy is current takes a few milliseconds.
 
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { writeAtomic } from './atomic-write.js'
 
 const VERSION = 1
 
@@ -23,11 +24,11 @@ export async function bundled(root, entry) {
   const { outputFiles } = await compile(root, entry, cache, files)
   for (const { path, contents } of outputFiles) {
     // Names hold a hash of the contents, so a running `watch` keeps the pieces it has yet to load.
-    if (!holds(path, contents)) writeWhole(path, contents)
+    if (!holds(path, contents)) writeAtomic(path, contents)
     files[path] = mark(path)
   }
   const main = outputFiles.find(({ path }) => basename(path).startsWith('entry-')).path
-  writeWhole(stampFile, JSON.stringify({ version: VERSION, root, main, files }))
+  writeAtomic(stampFile, JSON.stringify({ version: VERSION, root, main, files }))
   return main
 }
 
@@ -83,11 +84,4 @@ function mark(path) {
 
 function holds(path, contents) {
   return statSync(path, { throwIfNoEntry: false }) && readFileSync(path).equals(contents)
-}
-
-/** Another `wb` may be reading the file at this moment. */
-function writeWhole(path, contents) {
-  const draft = `${path}.${process.pid}`
-  writeFileSync(draft, contents)
-  renameSync(draft, path)
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone } from '../course/types.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { regionsOf } from './places.ts'
 
 /** The last line of releases that runs on Node 20. */
@@ -34,7 +34,7 @@ async function loadStryker(root: string): Promise<Stryker> {
   const folder = join(prefix, 'node_modules', PACKAGE)
   if (JSON.parse(readText(join(folder, 'package.json')) ?? '{}').version !== VERSION) {
     console.error(`Installing Stryker ${VERSION} in .workbook/stryker.`)
-    writeWhole(join(prefix, 'package.json'), '{"private":true}\n')
+    writeAtomic(join(prefix, 'package.json'), '{"private":true}\n')
     const flags = ['--prefix', prefix, '--save-exact', '--no-audit', '--no-fund']
     const npm = spawnSync('npm', ['install', ...flags, `${PACKAGE}@${VERSION}`], {
       stdio: ['ignore', 'ignore', 'inherit'],

@@ -2,7 +2,7 @@
 
 import { dirname, join } from 'node:path'
 import type { Milestone } from '../course/types.ts'
-import { type Files, writeWhole } from '../files.ts'
+import { type Files, writeAtomic } from '../files.ts'
 import { testFiles } from '../grader/run-tests.ts'
 import { Runner, type Worker } from '../grader/runner.ts'
 import type { FromWorker, TestName, ToWorker } from '../grader/types.ts'
@@ -43,7 +43,7 @@ globalThis.__stryker__ ??= { activeMutant: readMutant(${JSON.stringify(this.#swi
   /** Starts a fresh worker. Its hits are those of the code that runs as the agent is imported. */
   async load(mutant = ''): Promise<Trial> {
     this.stop()
-    writeWhole(this.#switch, mutant)
+    writeAtomic(this.#switch, mutant)
     const folder = await this.#runner.stage(this.#milestone, this.#files)
     const worker = await this.#runner.take()
     this.#live = { worker, messages: worker.messages[Symbol.asyncIterator]() }
@@ -58,7 +58,7 @@ globalThis.__stryker__ ??= { activeMutant: readMutant(${JSON.stringify(this.#swi
 
   async run(test: number, limitMs: number, mutant?: string, hitLimit?: number): Promise<Trial> {
     if (!this.#live) await this.load()
-    writeWhole(this.#switch, mutant ?? '')
+    writeAtomic(this.#switch, mutant ?? '')
     return this.#ask({ type: 'try', test, limitMs, mutant, hitLimit })
   }
 

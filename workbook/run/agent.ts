@@ -12,8 +12,8 @@ import { fakeEnvironment } from '../fake/environment.ts'
 import { listen } from '../fake/loopback.ts'
 import type { Fake } from '../fake/types.ts'
 import { compileError } from '../grader/compile.ts'
-import { FROZEN, PULSE, watchPulse } from './pulse.ts'
-import { WITH_TYPESCRIPT } from './typescript.ts'
+import { WITH_TYPESCRIPT } from '../launcher/typescript.ts'
+import { FROZEN, HEARTBEAT, watchHeartbeat } from './heartbeat.ts'
 
 const SUSPEND = new URL('./suspend.js', import.meta.url).href
 
@@ -40,8 +40,8 @@ export async function runAgent(launch: Launch): Promise<number> {
     // In a new home, npm would ask the network for news of itself.
     npm_config_update_notifier: 'false',
   }
-  // Another program may block on purpose, as in a synchronous command, so only ours have a pulse.
-  const hasPulse = 'folder' in launch.agent
+  // Another program may block on purpose, as in a synchronous command, so only ours have a heartbeat.
+  const hasHeartbeat = 'folder' in launch.agent
   const [program, ...args] = commandOf(launch.agent)
   const agent = spawn(program, [...args, ...argv], {
     cwd,
@@ -50,14 +50,14 @@ export async function runAgent(launch: Launch): Promise<number> {
       stdin.isTTY ? descriptorOf(stdin) : 'pipe',
       descriptorOf(stdout),
       descriptorOf(stderr),
-      hasPulse ? 'ipc' : 'ignore',
+      hasHeartbeat ? 'ipc' : 'ignore',
     ],
   })
   // An agent may exit without reading its input.
   if (agent.stdin) stdin.pipe(agent.stdin).on('error', () => {})
   agent.stdout?.pipe(stdout, { end: false })
   agent.stderr?.pipe(stderr, { end: false })
-  if (hasPulse) watchPulse(agent, env, () => stderr.write(`\r\n${FROZEN}\r\n`))
+  if (hasHeartbeat) watchHeartbeat(agent, env, () => stderr.write(`\r\n${FROZEN}\r\n`))
   launch.onStart?.(agent)
 
   const onTerminal = [stdin, stdout, stderr].some((stream) => stream.isTTY)
@@ -78,7 +78,7 @@ export async function runAgent(launch: Launch): Promise<number> {
 function commandOf(agent: Runnable): string[] {
   const node = [process.execPath, '--import', SUSPEND]
   if ('folder' in agent)
-    return [...node, '--import', PULSE, ...WITH_TYPESCRIPT, join(agent.folder, 'main.ts')]
+    return [...node, '--import', HEARTBEAT, ...WITH_TYPESCRIPT, join(agent.folder, 'main.ts')]
   return agent.command[0] === process.execPath
     ? [...node, ...agent.command.slice(1)]
     : agent.command

@@ -2,9 +2,9 @@
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
+import { TSX } from '../launcher/typescript.ts'
 import type { Runnable } from './agent.ts'
-import { TSX } from './typescript.ts'
 
 const NOTES_SERVER = 'mcp/notes-server.ts'
 
@@ -37,8 +37,8 @@ if (tool_input.file_path.startsWith(\`\${cwd}/tests/\`)) {
 /** A program of the from-scratch track borrows m9's: the reference's, or in a handout the learner's. */
 export function notesServerFor(root: string, agent: Runnable): string {
   if ('folder' in agent) return join(agent.folder, NOTES_SERVER)
-  const shelf = existsSync(join(root, 'solutions')) ? 'solutions' : 'milestones'
-  return join(root, shelf, 'm9-mcp', NOTES_SERVER)
+  const agentsDir = existsSync(join(root, 'solutions')) ? 'solutions' : 'milestones'
+  return join(root, agentsDir, 'm9-mcp', NOTES_SERVER)
 }
 
 /** Keeps any file that is there already. Returns the variables that .mcp.json uses. */
@@ -48,7 +48,7 @@ export function addExtras(root: string, project: string, agent: Runnable): Recor
   const notes = { command: 'node', args: ['--import', TSX, server] }
   const files = 'folder' in agent ? FILES : { '.mcp.json': json({ mcpServers: { notes } }) }
   for (const [path, text] of Object.entries(files)) {
-    if (!existsSync(join(project, path))) writeWhole(join(project, path), text)
+    if (!existsSync(join(project, path))) writeAtomic(join(project, path), text)
   }
   return { TSX, NOTES_SERVER: server }
 }

@@ -2,7 +2,7 @@
 
 import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { withTemporaryFolder } from '../temporary.ts'
 
 const SAMPLE = join(import.meta.dirname, '..', 'sample')
@@ -25,7 +25,7 @@ export function scratchIn(folder: string): Scratch {
   const [project, home] = ['project', 'home'].map((name) => join(realpathSync(folder), name))
   if (!existsSync(project)) {
     cpSync(SAMPLE, project, { recursive: true })
-    for (const [path, text] of Object.entries(HIDDEN)) writeWhole(join(project, path), text)
+    for (const [path, text] of Object.entries(HIDDEN)) writeAtomic(join(project, path), text)
     for (const name of ['objects', 'refs']) mkdirSync(join(project, '.git', name))
   }
   return { project, home }

@@ -10,9 +10,9 @@ import { type Files, readBytes, readText } from '../files.ts'
 import { resultPath } from '../grader/progress.ts'
 import { readRecord, writeRecord } from '../records.ts'
 import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
+import { ENTRY, readSources, referenceOf, SCRATCH } from '../starter/scratch.ts'
 import type { Changes } from '../work/backups.ts'
 import { savedLike } from '../work/saved.ts'
-import { ENTRY, readSources, referenceOf, SCRATCH } from './folder.ts'
 
 const VERSION = 1
 

@@ -4,16 +4,16 @@ import { join } from 'node:path'
 import type { Paint } from '../cli/output.ts'
 import { stages } from '../course/index.ts'
 import type { Stage, StageTask } from '../course/types.ts'
-import { writeFiles, writeWhole } from '../files.ts'
+import { writeAtomic, writeFiles } from '../files.ts'
 import { describeTypeErrors } from '../grader/agents.ts'
 import { typeErrors } from '../grader/compile.ts'
 import { saveGrade } from '../grader/progress.ts'
 import type { Grade, TaskGrade } from '../grader/types.ts'
 import { isGreen } from '../grader/verdicts.ts'
 import { linkPackages } from '../starter/copy.ts'
+import { readSources, SCRATCH } from '../starter/scratch.ts'
 import { withTemporaryFolder } from '../temporary.ts'
 import { saveCheckpoint } from './checkpoints.ts'
-import { readSources, SCRATCH } from './folder.ts'
 import { isBlank, type Program, snapshotOf } from './program.ts'
 import { type CheckOptions, withProgram } from './run-checks.ts'
 
@@ -107,7 +107,7 @@ export async function scratchTypeNote(
   return withTemporaryFolder('wb-types-', async (temporary) => {
     const folder = join(temporary, 'scratch')
     linkPackages(temporary)
-    writeWhole(join(temporary, 'package.json'), '{"type":"module"}')
+    writeAtomic(join(temporary, 'package.json'), '{"type":"module"}')
     writeFiles(folder, readSources(join(root, SCRATCH)))
     return describeTypeErrors(await typeErrors(root, folder), folder, SCRATCH, paint)
   })

@@ -9,8 +9,8 @@ import { shellWord } from '../cli/text.ts'
 import type { Stage } from '../course/types.ts'
 import { type Files, fingerprint, readText, stampOf } from '../files.ts'
 import { requireSolutions } from '../starter/pristine.ts'
+import { ENTRY, readSources, referenceOf, SCRATCH } from '../starter/scratch.ts'
 import { type ForeignCommand, parseCommand, rememberCommand, rememberedCommand } from './command.ts'
-import { ENTRY, readSources, referenceOf, SCRATCH } from './folder.ts'
 
 export const CMD_FLAG: Record<string, Flag> = {
   cmd: {

@@ -5,8 +5,8 @@ import { plural } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { filePieces, type Piece } from '../diff/pieces.ts'
+import { fenced } from '../docs/blocks.ts'
 import { readAgent } from '../files.ts'
-import { fenced } from '../sync/blocks.ts'
 
 export function changesOf(root: string, milestone: Milestone): Piece[] {
   const read = (of?: Milestone) => (of ? readAgent(join(root, 'solutions', of.folder)) : new Map())

@@ -2,10 +2,10 @@
 
 import { statSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { fenced, listPages } from '../docs/blocks.ts'
 import { linksIn } from '../docs/markdown.ts'
 import { listFiles, readBytes, readText } from '../files.ts'
 import type { Tree } from '../init/copy.ts'
-import { fenced, listPages } from '../sync/blocks.ts'
 
 const AT_THE_TOP: Record<string, string> = {
   'README.md': 'start.md',

@@ -4,9 +4,9 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
-import { listFiles, readBytes, readText, writeWhole } from '../files.ts'
+import { findBlocks } from '../docs/blocks.ts'
+import { listFiles, readBytes, readText, writeAtomic } from '../files.ts'
 import type { Tree } from '../init/copy.ts'
-import { findBlocks } from '../sync/blocks.ts'
 import { changesOf, changesPage, countLines } from './changes.ts'
 import { sitePages } from './pages.ts'
 import { TOURS, type Tour, tracePage } from './traces.ts'
@@ -110,5 +110,5 @@ function mirror(folder: string, files: Tree): void {
 
 /** The server reloads whatever is written. */
 function writeIfChanged(file: string, content: string | Buffer): void {
-  if (!readBytes(file)?.equals(Buffer.from(content))) writeWhole(file, content)
+  if (!readBytes(file)?.equals(Buffer.from(content))) writeAtomic(file, content)
 }

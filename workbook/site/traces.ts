@@ -7,8 +7,8 @@ import { join } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { shellWord } from '../cli/text.ts'
 import { milestoneOf } from '../course/index.ts'
+import { fenced } from '../docs/blocks.ts'
 import { copyWorkbook } from '../starter/copy.ts'
-import { fenced } from '../sync/blocks.ts'
 
 export interface Tour {
   id: string

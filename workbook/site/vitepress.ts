@@ -6,7 +6,7 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import type { Output } from '../cli/output.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 
 /** How a folder is known to hold our site, so that no other is emptied. */
 const MARKER = '.agent-workbook-site'
@@ -18,7 +18,7 @@ export function install(root: string, stage: string, out: Output): void {
   if (readText(stamp) === lockfile) return
 
   out.note("Installing the site's packages. This happens once.")
-  writeWhole(join(stage, 'package-lock.json'), lockfile)
+  writeAtomic(join(stage, 'package-lock.json'), lockfile)
   cpSync(join(source, 'package.json'), join(stage, 'package.json'))
   const args = ['ci', '--prefix', stage, '--ignore-scripts', '--no-audit', '--no-fund']
   const npm = spawnSync('npm', args, { cwd: stage, stdio: ['ignore', 2, 2] })
@@ -26,7 +26,7 @@ export function install(root: string, stage: string, out: Output): void {
     const cause = npm.error ? 'npm could not be started' : 'npm says why above'
     throw new UserError(`The site's packages were not installed: ${cause}.`, 'Mend that and retry.')
   }
-  writeWhole(stamp, lockfile)
+  writeAtomic(stamp, lockfile)
 }
 
 export function refuseForeignFolder(folder: string): void {
@@ -45,7 +45,7 @@ export async function build(stage: string, folder: string): Promise<number> {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     if (!name.startsWith('.')) rmSync(join(folder, name), { recursive: true })
   }
-  writeWhole(join(folder, MARKER), 'Made by ./wb site, which empties this folder at each build.\n')
+  writeAtomic(join(folder, MARKER), 'Made by ./wb site, which empties this folder at each build.\n')
   cpSync(join(stage, '.vitepress', 'dist'), folder, { recursive: true })
   return 0
 }

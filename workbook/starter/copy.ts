@@ -4,9 +4,9 @@ import { cpSync, existsSync, readdirSync, realpathSync, symlinkSync } from 'node
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { milestones } from '../course/index.ts'
-import { writeWhole } from '../files.ts'
-import { scratchStarter } from '../scratch/folder.ts'
+import { writeAtomic } from '../files.ts'
 import { readStarter } from './generate.ts'
+import { scratchStarter } from './scratch.ts'
 
 const LEFT_BEHIND = ['.git', '.env', '.workbook', 'node_modules', 'milestones', 'dist']
 
@@ -25,10 +25,10 @@ export function copyWorkbook(root: string, destination: string): void {
 export function writeStarters(root: string, destination: string): void {
   for (const milestone of milestones) {
     for (const [path, text] of readStarter(root, milestone)) {
-      writeWhole(join(destination, milestone.folder, path), text)
+      writeAtomic(join(destination, milestone.folder, path), text)
     }
   }
-  for (const [path, text] of scratchStarter()) writeWhole(join(destination, 'scratch', path), text)
+  for (const [path, text] of scratchStarter()) writeAtomic(join(destination, 'scratch', path), text)
 }
 
 /** Lets code under `folder` import the workbook's packages. */

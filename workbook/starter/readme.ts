@@ -12,7 +12,8 @@ export function readmeOf(
   const list = (label: string, items: string[]) =>
     items.length > 0 ? [`- ${label}: ${items.join(', ')}`] : []
   const lesson = `[the lesson](../../docs/lessons/${folder}.md)`
-  const holdsIdea = (path: string) => ideas.includes(path) || tasks.some(({ file }) => file === path)
+  const holdsIdea = (path: string) =>
+    ideas.includes(path) || tasks.some(({ file }) => file === path)
   const flag = kind === 'solution' ? ' --solution' : ''
 
   return [
@@ -29,7 +30,10 @@ export function readmeOf(
     ...tasks.map((task) => `| ${task.id} | ${task.title} | ${link(task.file)} |`),
     '',
     ...list('New, and worth reading for the idea', newFiles.filter(holdsIdea).map(link)),
-    ...list('New plumbing, which you can skip', newFiles.filter((path) => !holdsIdea(path)).map(link)),
+    ...list(
+      'New plumbing, which you can skip',
+      newFiles.filter((path) => !holdsIdea(path)).map(link),
+    ),
     ...list('Changed', changes.map(link)),
     ...list('Removed', removes),
     '',

@@ -5,7 +5,7 @@ import { posix } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { pageOf, stages } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
-import type { Block } from './blocks.ts'
+import type { Block } from '../docs/blocks.ts'
 
 export function courseFor({ words, place }: Block, page: string, course: Milestone[]): string {
   const link = (text: string, path: string) =>

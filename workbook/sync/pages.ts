@@ -2,8 +2,8 @@
 
 import { join } from 'node:path'
 import type { Milestone } from '../course/types.ts'
+import { type Block, fillBlocks, findBlocks } from '../docs/blocks.ts'
 import { type Files, readText } from '../files.ts'
-import { type Block, fillBlocks, findBlocks } from './blocks.ts'
 import { courseFor } from './course.ts'
 import { snippetFor } from './snippets.ts'
 import { transcriptsFor } from './transcripts.ts'

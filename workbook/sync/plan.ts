@@ -3,7 +3,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UserError } from '../cli/errors.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { hashOf, remember } from './git.ts'
 
 export const LOCK_FILE = 'workbook/sync.lock'
@@ -73,7 +73,7 @@ export class Plan {
         copyFileSync(file, join(this.root, backup, path))
       }
       if (text === undefined) rmSync(file)
-      else writeWhole(file, text)
+      else writeAtomic(file, text)
     }
     this.#writeLock()
     return existsSync(join(this.root, backup)) ? backup : undefined
@@ -88,6 +88,6 @@ export class Plan {
     }
     const lines = [...lock].flatMap(([path, hashes]) => hashes.map((hash) => `${path} ${hash}`))
     const text = [LOCK_HEADING, `version ${LOCK_VERSION}`, ...lines.sort(), ''].join('\n')
-    writeWhole(join(this.root, LOCK_FILE), text)
+    writeAtomic(join(this.root, LOCK_FILE), text)
   }
 }

@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { stages } from '../course/index.ts'
 import { readText } from '../files.ts'
-import { referenceOf, SCRATCH, scratchStarter } from '../scratch/folder.ts'
+import { referenceOf, SCRATCH, scratchStarter } from '../starter/scratch.ts'
 import { mergeInto, refuseMarkers, type Source } from './carry.ts'
 import type { Plan } from './plan.ts'
 

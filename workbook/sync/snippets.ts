@@ -4,9 +4,9 @@ import { extname, join } from 'node:path'
 import { parseSync } from 'oxc-parser'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone, Task } from '../course/types.ts'
+import { type Block, fenced } from '../docs/blocks.ts'
 import { type Files, listFiles, readText } from '../files.ts'
 import { dedented, parseRegions } from '../regions.ts'
-import { type Block, fenced } from './blocks.ts'
 
 const MARKER = /^[ \t]*\/\/ #(end)?region\b.*\n/gm
 

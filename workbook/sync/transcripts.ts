@@ -7,9 +7,9 @@ import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { stripVTControlCharacters } from 'node:util'
 import { UserError } from '../cli/errors.ts'
+import { type Block, fenced } from '../docs/blocks.ts'
 import { copyWorkbook } from '../starter/copy.ts'
 import { withTemporaryFolder } from '../temporary.ts'
-import { type Block, fenced } from './blocks.ts'
 
 const TIME_LIMIT_MS = 300_000
 const NOT_FOUND = 127

@@ -3,8 +3,9 @@
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { COMMANDS } from '../commands/index.ts'
 import { milestoneOf, milestones } from '../course/index.ts'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { sitePages } from '../site/pages.ts'
 import { PROOFS } from '../verify/index.ts'
 import { ROOT, runWb, scratchFolder } from './cli.ts'
@@ -18,13 +19,13 @@ function bookWith(files: Record<string, string>): string {
   for (const path of ['package.json', 'solutions/m5-subagents']) {
     cpSync(join(ROOT, path), join(root, path), { recursive: true })
   }
-  for (const [path, text] of Object.entries(files)) writeWhole(join(root, path), text)
+  for (const [path, text] of Object.entries(files)) writeAtomic(join(root, path), text)
   return root
 }
 
 async function faults(proof: string, files: Record<string, string>, chosen = milestones) {
   const claim = PROOFS[proof].claims(bookWith(files), chosen).at(-1)
-  return claim.faults({})
+  return claim.faults({ commands: COMMANDS })
 }
 
 const block = (kind: string, words: string, contents = '') =>

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { runWb, scratchFolder } from './cli.ts'
 
 const LESSON = `# The loop
@@ -33,7 +33,7 @@ ${Array.from({ length: 80 }, (_, i) => `Line ${i + 1} on the cache.`).join('\n')
 
 function docs(words: string, save = (text: string) => text) {
   const root = scratchFolder()
-  writeWhole(join(root, 'docs/lessons/m1-loop.md'), save(LESSON))
+  writeAtomic(join(root, 'docs/lessons/m1-loop.md'), save(LESSON))
   return runWb(root, `docs ${words}`)
 }
 

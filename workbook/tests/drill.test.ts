@@ -7,7 +7,7 @@ import { bugs } from '../bugs/index.ts'
 import { drillForRead, withBug } from '../drill/catalogue.ts'
 import { withoutPlaces } from '../drill/check.ts'
 import { folderOf } from '../drill/state.ts'
-import { readAgent, readText, writeWhole } from '../files.ts'
+import { readAgent, readText, writeAtomic } from '../files.ts'
 import { KEPT_STARTERS } from '../starter/pristine.ts'
 import { ROOT, runWb } from './cli.ts'
 import { smallWorkbook } from './learner.ts'
@@ -20,7 +20,7 @@ async function planted() {
   const me = smallWorkbook()
   const opening = await me.wb(`drill ${id}`)
   const file = join(me.root, folderOf(bug), bug.file)
-  const change = (from: string, to: string) => writeWhole(file, readText(file).replace(from, to))
+  const change = (from: string, to: string) => writeAtomic(file, readText(file).replace(from, to))
   return { ...me, opening, file, change }
 }
 
@@ -65,7 +65,7 @@ test('nothing names the faulty line before the last hint', async () => {
 
 test("until then, diff shows the learner's own edits", async () => {
   const me = await planted()
-  writeWhole(join(me.root, folderOf(bug), 'probe.ts'), 'console.log(1)\n')
+  writeAtomic(join(me.root, folderOf(bug), 'probe.ts'), 'console.log(1)\n')
   const { stdout } = await me.wb(`diff ${id}`)
   expect(stdout).toContain('+console.log(1)')
   expect(stdout).not.toContain(bug.file)

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { milestones } from '../course/index.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { freshTree, UNPACKED } from '../init/copy.ts'
 import { answerLines, cutDown } from '../init/handout.ts'
 import { ROOT, runWb, scratchFolder, writeTask } from './cli.ts'
@@ -12,7 +12,7 @@ import { learnerIn } from './learner.ts'
 
 test('a folder that is not empty is refused and left as it is', async () => {
   const folder = scratchFolder()
-  writeWhole(join(folder, '.notes'), 'mine')
+  writeAtomic(join(folder, '.notes'), 'mine')
   const { code, stderr } = await runWb(ROOT, ['init', folder])
   expect([code, readdirSync(folder)]).toEqual([2, ['.notes']])
   expect(stderr).toContain('is not empty')

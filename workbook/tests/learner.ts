@@ -3,7 +3,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { milestoneOf, milestones } from '../course/index.ts'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { linkPackages } from '../starter/copy.ts'
 import { pristineFolder } from '../starter/pristine.ts'
 import { ROOT, runWb, scratchFolder, writeTask } from './cli.ts'
@@ -15,7 +15,7 @@ export function smallWorkbook() {
     const solution = join('solutions', milestone.folder)
     cpSync(join(ROOT, solution), join(root, solution), { recursive: true })
     for (const [path, text] of pristineFolder(ROOT, milestone)) {
-      writeWhole(join(root, 'milestones', milestone.folder, path), text)
+      writeAtomic(join(root, 'milestones', milestone.folder, path), text)
     }
   }
   return learnerIn(root)
@@ -46,7 +46,7 @@ export function learnerIn(root: string) {
     path,
     read,
     wb: (command: string | string[], io = {}) => runWb(root, command, io),
-    write: (short: string, content: string | Buffer) => writeWhole(path(short), content),
+    write: (short: string, content: string | Buffer) => writeAtomic(path(short), content),
     edit(short: string, change: (text: string) => string) {
       const text = change(read(short))
       if (text === read(short)) throw new Error(`The edit to ${short} changes nothing`)

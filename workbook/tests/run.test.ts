@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeWhole } from '../files.ts'
+import { writeAtomic } from '../files.ts'
 import { lastTrace, readTrace } from '../trace/record.ts'
 import { ROOT, runWb, scratchFolder } from './cli.ts'
 import { LIVE_KEY, liveServer, typed, workbookWith } from './running.ts'
@@ -34,7 +34,7 @@ test("a keyless run works on --cwd, shows a broken tool, and ignores the person'
   const tool = join(root, 'milestones/m2-tools/tools/read-file.ts')
   writeFileSync(tool, readFileSync(tool, 'utf8').replace('linesOf(text)', "linesOf('garbled')"))
   const project = scratchFolder()
-  writeWhole(join(project, 'lib/parse.spec.ts'), 'the real text')
+  writeAtomic(join(project, 'lib/parse.spec.ts'), 'the real text')
   const { fake, url, env } = await liveServer()
   writeFileSync(join(root, '.env'), `ANTHROPIC_BASE_URL=${url}\nANTHROPIC_API_KEY=${LIVE_KEY}`)
 

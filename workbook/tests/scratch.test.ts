@@ -4,12 +4,12 @@ import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { milestones, stages } from '../course/index.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import { freshTree } from '../init/copy.ts'
 import { cutDown } from '../init/handout.ts'
 import { saveCheckpoint } from '../scratch/checkpoints.ts'
 import { parseCommand } from '../scratch/command.ts'
-import { readSources } from '../scratch/folder.ts'
+import { readSources } from '../starter/scratch.ts'
 import { Plan } from '../sync/plan.ts'
 import { planScratch } from '../sync/scratch.ts'
 import { ROOT, runWb, scratchFolder } from './cli.ts'
@@ -20,7 +20,7 @@ const AGENT = 'milestones/scratch/agent.ts'
 function workbook(files = {}) {
   const root = scratchFolder()
   cpSync(join(ROOT, 'solutions/scratch'), join(root, 'solutions/scratch'), { recursive: true })
-  const write = (path, text) => writeWhole(join(root, path), text)
+  const write = (path, text) => writeAtomic(join(root, path), text)
   for (const [path, text] of Object.entries({ [AGENT]: '', ...files })) write(path, text)
   return {
     root,

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { createOutput } from '../cli/output.ts'
 import { syncCode } from '../commands/sync.ts'
-import { listFiles, writeWhole } from '../files.ts'
+import { listFiles, writeAtomic } from '../files.ts'
 import { capture, scratchFolder } from './cli.ts'
 
 const blanks = { sum: { brief: 'Add them.', code: "return todo<number>('m0.1')" } }
@@ -32,7 +32,7 @@ function repository() {
   const git = (...args) =>
     execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], { cwd: root })
   const read = (path) => readFileSync(join(root, path), 'utf8')
-  const write = (path, text) => writeWhole(join(root, path), text)
+  const write = (path, text) => writeAtomic(join(root, path), text)
   const edit = (path, from, to) => write(path, read(path).replace(from, to))
   const commit = () => git('add', '-A') && git('commit', '-qm', 'x')
   function sync(...switches) {

@@ -10,7 +10,7 @@ import { listen } from '../fake/loopback.ts'
 import { resultsOf, toolNames } from '../fake/read.ts'
 import { call, say } from '../fake/replies.ts'
 import type { ApiRequest, Reply } from '../fake/types.ts'
-import { type Files, writeFiles, writeWhole } from '../files.ts'
+import { type Files, writeAtomic, writeFiles } from '../files.ts'
 import { linkPackages } from '../starter/copy.ts'
 import { packagesOf } from './imports.ts'
 
@@ -26,7 +26,7 @@ export async function runAlone(scratch: string, files: Files): Promise<Ending> {
   const [folder, home, all] = ['agent', 'home', 'all'].map((name) => join(scratch, name))
   const word = randomUUID()
   writeFiles(folder, files)
-  writeWhole(join(folder, 'notes.txt'), word)
+  writeAtomic(join(folder, 'notes.txt'), word)
   for (const each of [home, all]) mkdirSync(each)
   linkPackages(all)
   for (const name of packagesOf(files)) {

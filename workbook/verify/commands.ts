@@ -3,13 +3,12 @@
 import { join } from 'node:path'
 import { readArguments } from '../cli/arguments.ts'
 import { UserError } from '../cli/errors.ts'
-import { COMMANDS } from '../commands/index.ts'
 import { milestones, stages } from '../course/index.ts'
+import { findBlocks } from '../docs/blocks.ts'
 import { type Code, codeIn, lineAt } from '../docs/markdown.ts'
 import { readText } from '../files.ts'
-import { findBlocks } from '../sync/blocks.ts'
 import { pagesAbout } from './pages.ts'
-import type { Proof } from './proof.ts'
+import type { Bench, Proof } from './proof.ts'
 
 const SHELLS = [undefined, 'sh', 'bash']
 /** A command ends at a pipe, a redirection or a comment. */
@@ -23,15 +22,19 @@ export const commands: Proof = {
   claims: (root, chosen) => [
     {
       label: 'outside transcripts',
-      async faults() {
+      async faults({ commands }) {
         const pages = pagesAbout(root, chosen)
-        return (await Promise.all(pages.map((page) => faultsOfPage(root, page)))).flat()
+        return (await Promise.all(pages.map((page) => faultsOfPage(root, commands, page)))).flat()
       },
     },
   ],
 }
 
-async function faultsOfPage(root: string, page: string): Promise<string[]> {
+async function faultsOfPage(
+  root: string,
+  table: Bench['commands'],
+  page: string,
+): Promise<string[]> {
   const text = readText(join(root, page)) ?? ''
   const blocks = findBlocks(text, page)
   const isFilled = (code: Code) =>
@@ -44,7 +47,7 @@ async function faultsOfPage(root: string, page: string): Promise<string[]> {
     if (code.language === 'console') faults.push(`${place} is a typed transcript. Use a run block.`)
     if (!SHELLS.includes(code.language)) continue
     for (const [, program, rest] of code.text.matchAll(COMMAND)) {
-      const fault = await faultOf(root, program, rest.match(WORD) ?? [])
+      const fault = await faultOf(root, table, program, rest.match(WORD) ?? [])
       if (fault) faults.push(`${place} shows "${program} ${rest}". ${fault}`)
     }
   }
@@ -53,6 +56,7 @@ async function faultsOfPage(root: string, page: string): Promise<string[]> {
 
 async function faultOf(
   root: string,
+  table: Bench['commands'],
   program: string,
   words: string[],
 ): Promise<string | undefined> {
@@ -62,14 +66,16 @@ async function faultOf(
     const { scripts } = JSON.parse(readText(join(root, 'package.json')) ?? '')
     if (!Object.hasOwn(scripts, name)) return `package.json has no script "${name}".`
     const command = /^node wb (\w+)$/.exec(scripts[name])?.[1]
-    return command && faultOf(root, './wb', [command, ...argv.filter((word) => word !== '--')])
+    return (
+      command && faultOf(root, table, './wb', [command, ...argv.filter((word) => word !== '--')])
+    )
   }
   if (['help', '--help', '--version'].includes(name)) return undefined
-  if (!Object.hasOwn(COMMANDS, name)) return `There is no command "${name}".`
+  if (!Object.hasOwn(table, name)) return `There is no command "${name}".`
   if (argv.some((word) => !/^['"A-Z]/.test(word) && PATTERN.test(word))) return undefined
 
   try {
-    const { args, rest } = readArguments(name, (await COMMANDS[name].load()).command, argv)
+    const { args, rest } = readArguments(name, (await table[name].load()).command, argv)
     const ids = [...milestones, ...stages].flatMap((unit) =>
       [unit, ...unit.tasks].map(({ id }) => id),
     )

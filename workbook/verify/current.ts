@@ -1,7 +1,7 @@
 // Proves that `npm run sync` has nothing left to do.
 
-import { planCode, readSolutions } from '../commands/sync.ts'
 import { milestones } from '../course/index.ts'
+import { planCode, readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
 import { pagesAbout } from './pages.ts'
 import type { Proof } from './proof.ts'

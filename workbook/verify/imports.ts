@@ -9,11 +9,11 @@ import type { Proof } from './proof.ts'
 export const imports: Proof = {
   summary: 'No milestone imports from outside its folder',
   claims: (root, chosen) =>
-    ['solutions', 'milestones'].map((shelf) => ({
-      label: shelf,
+    ['solutions', 'milestones'].map((agentsDir) => ({
+      label: agentsDir,
       faults: () =>
         chosen
-          .map((milestone) => agentIn(root, shelf, milestone))
+          .map((milestone) => agentIn(root, agentsDir, milestone))
           .flatMap(({ files, shownAs }) => strays(files).map((stray) => `${shownAs}/${stray}`)),
     })),
 }

@@ -5,6 +5,7 @@ import { commands } from './commands.ts'
 import { current } from './current.ts'
 import { imports } from './imports.ts'
 import { ladder } from './ladder.ts'
+import { layers } from './layers.ts'
 import { lessons } from './lessons.ts'
 import { links } from './links.ts'
 import { loop } from './loop.ts'
@@ -24,6 +25,7 @@ export const PROOFS: Record<string, Proof> = {
   lessons,
   stages: stagePages,
   imports,
+  layers,
   loop,
   starters,
   standalone,

@@ -2,11 +2,11 @@
 
 import { join } from 'node:path'
 import type { Milestone, Task } from '../course/types.ts'
+import { findBlocks } from '../docs/blocks.ts'
 import { lineAt, withoutCode, withoutFences } from '../docs/markdown.ts'
 import { readText } from '../files.ts'
 import { parseRegions } from '../regions.ts'
 import { blankFile } from '../starter/generate.ts'
-import { findBlocks } from '../sync/blocks.ts'
 import type { Proof } from './proof.ts'
 
 /** Fewer lines of an answer may be a fair quotation, such as a call that the task must make. */

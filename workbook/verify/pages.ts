@@ -2,7 +2,7 @@
 
 import { milestones, nameOf, stages } from '../course/index.ts'
 import type { Milestone, Stage } from '../course/types.ts'
-import { listPages } from '../sync/blocks.ts'
+import { listPages } from '../docs/blocks.ts'
 
 /** Every page for the whole course, and otherwise the pages named after these milestones. */
 export function pagesAbout(root: string, chosen: Milestone[]): string[] {

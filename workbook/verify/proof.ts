@@ -1,6 +1,7 @@
 // What a proof is, and the few things that several of them need.
 
 import { join } from 'node:path'
+import type { Cli } from '../cli/command.ts'
 import { indent } from '../cli/text.ts'
 import type { Milestone } from '../course/types.ts'
 import { type Files, writeFiles } from '../files.ts'
@@ -14,6 +15,7 @@ import { linkPackages } from '../starter/copy.ts'
 
 export interface Bench {
   runner: Runner
+  commands: Cli['commands']
   /** An empty folder, for this claim alone. */
   scratch: string
 }

@@ -5,11 +5,11 @@ import { bugs } from '../bugs/scratch.ts'
 import { UserError } from '../cli/errors.ts'
 import { stages } from '../course/index.ts'
 import type { Milestone, Stage, StageTask } from '../course/types.ts'
-import { readText, writeWhole } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 import type { TaskGrade } from '../grader/types.ts'
-import { referenceOf } from '../scratch/folder.ts'
 import { ofFile, type Program, referenceProgram } from '../scratch/program.ts'
 import { withProgram } from '../scratch/run-checks.ts'
+import { referenceOf } from '../starter/scratch.ts'
 import { stagesOf } from './pages.ts'
 import { type Claim, describeTest, type Proof } from './proof.ts'
 
@@ -49,7 +49,7 @@ function edited(
       `${find} is not in ${referenceOf(stage)} exactly once.`,
       'Update this edit to fit the reference.',
     )
-  writeWhole(
+  writeAtomic(
     join(folder, 'agent.ts'),
     typeof find === 'string' ? text.split(find).join(replace) : text.replace(find, replace),
   )
@@ -96,7 +96,7 @@ export const scratch: Proof = {
     const empty: Claim = {
       label: 'an empty file passes no check',
       async faults({ scratch }) {
-        writeWhole(join(scratch, 'agent.ts'), '')
+        writeAtomic(join(scratch, 'agent.ts'), '')
         const tests = (
           await graded(ofFile(scratch, 'agent.ts'), tasksOf(stagesOf(chosen)))
         ).flatMap((task) => task.tests)

@@ -2,8 +2,8 @@
 
 import { join } from 'node:path'
 import { diffLines } from 'diff'
-import { readSolutions } from '../commands/sync.ts'
 import { readText } from '../files.ts'
+import { readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
 import { pagesAbout } from './pages.ts'
 import type { Proof } from './proof.ts'

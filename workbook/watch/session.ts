@@ -3,7 +3,6 @@
 import { PassThrough } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import type { Cli } from '../cli/command.ts'
-import { wb } from '../cli/dispatch.ts'
 import { UserError } from '../cli/errors.ts'
 import { safe } from '../cli/text.ts'
 import { isStage } from '../course/index.ts'
@@ -102,7 +101,7 @@ export class Session {
 
   /** Runs another of our commands, and puts what it prints on the screen. */
   async #show(...argv: string[]): Promise<number> {
-    const { root, cwd, env, stdout } = this.#cli
+    const { root, cwd, env, stdout, wb } = this.#cli
     const output = Object.assign(new PassThrough(), { isTTY: true, columns: stdout.columns })
     const printed = text(output)
     const io = { root, cwd, env, stdin: new PassThrough().end(), stdout: output, stderr: output }

@@ -11,10 +11,10 @@ import { type GradeOptions, grade } from '../grader/grade.ts'
 import { saveOrSay } from '../grader/progress.ts'
 import type { Runner } from '../grader/runner.ts'
 import type { Grade } from '../grader/types.ts'
-import { listSources, SCRATCH } from '../scratch/folder.ts'
 import { gradeStage, scratchTypeNote } from '../scratch/grade.ts'
 import { namedFiles, type Program, snapshotOf } from '../scratch/program.ts'
 import { stageProgress } from '../scratch/progress.ts'
+import { listSources, SCRATCH } from '../starter/scratch.ts'
 
 export interface Subject {
   unit: Unit

@@ -1,16 +1,17 @@
 // The one way that `wb` changes a learner's files: a whole backup first, then the writes.
 
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../cli/errors.ts'
-import { readBytes, readText, writeWhole } from '../files.ts'
+import { readBytes, readText, writeAtomic } from '../files.ts'
+import { bytesOf, type Entry, isSameEntry, readEntry, writeEntry } from './entries.ts'
 
 const VERSION = 1
 export const BACKUPS = '.workbook/backups'
 
 /** New contents by path from the root. Undefined removes the file. */
-export type Changes = Map<string, Buffer | undefined>
+export type Changes = Map<string, Entry | undefined>
 
 export interface Reason {
   /** The command that made the change, such as `reset m2.3`. */
@@ -28,22 +29,21 @@ export interface Backup extends Reason {
   finished: boolean
   /** Each file's SHA-256 before the change, or null if there was no such file. */
   files: Record<string, string | null>
+  /** Each file's permission bits. Of a link, the word "link": its copy holds where it led. */
+  modes?: Record<string, number | 'link'>
 }
 
 /** The changes that would make a difference. */
 export function pending(root: string, changes: Changes): Changes {
   return new Map(
-    [...changes].filter(([path, bytes]) => hashOf(readBytes(join(root, path))) !== hashOf(bytes)),
+    [...changes].filter(([path, entry]) => !isSameEntry(readEntry(join(root, path)), entry)),
   )
 }
 
 /** Returns the id of the backup. */
 export function applyChanges(root: string, changes: Changes, reason: Reason): string {
   const backup = saveBackup(root, [...changes.keys()], reason)
-  for (const [path, bytes] of changes) {
-    if (bytes) writeWhole(join(root, path), bytes)
-    else rmSync(join(root, path), { force: true })
-  }
+  for (const [path, entry] of changes) writeEntry(join(root, path), entry)
   writeManifest(join(root, BACKUPS, backup.id), { ...backup, finished: true })
   return backup.id
 }
@@ -88,12 +88,14 @@ export function readBackup(root: string, id: string): Backup | undefined {
 }
 
 /** The changes that put a backup's files back, each checked against its hash. */
-export function changesToRestore(root: string, { id, files }: Backup): Changes {
+export function changesToRestore(root: string, { id, files, modes }: Backup): Changes {
   return new Map(
-    Object.entries(files).map(([path, hash]) => {
+    Object.entries(files).map(([path, hash]): [string, Entry | undefined] => {
       const bytes = readBytes(join(root, BACKUPS, id, 'files', path))
       if (hashOf(bytes) !== hash) throw damaged(id)
-      return [path, bytes]
+      const mode = modes?.[path]
+      if (!bytes || mode === undefined) return [path, bytes]
+      return [path, mode === 'link' ? { link: bytes.toString() } : { bytes, mode }]
     }),
   )
 }
@@ -109,13 +111,20 @@ export function damaged(id: string): UserError {
 function saveBackup(root: string, paths: string[], reason: Reason): Backup {
   const draft = makeDraft(root)
   const files: Backup['files'] = {}
+  const modes: Backup['modes'] = {}
   for (const path of paths) {
-    const bytes = readBytes(join(root, path))
-    if (bytes) writeWhole(join(draft, 'files', path), bytes)
-    files[path] = hashOf(bytes)
+    const entry = readEntry(join(root, path))
+    files[path] = hashOf(entry && bytesOf(entry))
+    if (!entry) continue
+    writeAtomic(
+      join(draft, 'files', path),
+      bytesOf(entry),
+      'mode' in entry ? entry.mode | 0o600 : undefined,
+    )
+    modes[path] = 'link' in entry ? 'link' : entry.mode
   }
   const id = `b${Number(backupIds(root).at(0)?.slice(1) ?? 0) + 1}`
-  const backup = { id, ...reason, time: new Date().toISOString(), finished: false, files }
+  const backup = { id, ...reason, time: new Date().toISOString(), finished: false, files, modes }
   writeManifest(draft, backup)
   renameSync(draft, join(root, BACKUPS, id))
   return backup
@@ -135,7 +144,7 @@ function makeDraft(root: string): string {
 
 function writeManifest(folder: string, backup: Backup): void {
   const text = JSON.stringify({ version: VERSION, ...backup }, null, 2)
-  writeWhole(join(folder, 'backup.json'), `${text}\n`)
+  writeAtomic(join(folder, 'backup.json'), `${text}\n`)
 }
 
 function hashOf(bytes: Buffer | undefined): string | null {

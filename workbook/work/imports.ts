@@ -1,8 +1,8 @@
 // Moves imports by the names that they bind. As lines, two edits to one import would collide.
 
-import { parseSync, type StaticImport, type StaticImportEntry } from 'oxc-parser'
+import { parseSync, type StaticImportEntry } from 'oxc-parser'
 
-const importsOf = (path: string, text: string) => parseSync(path, text).module.staticImports
+export const importsOf = (path: string, text: string) => parseSync(path, text).module.staticImports
 
 export function withoutImports(path: string, text: string): string {
   return importsOf(path, text).reduceRight(
@@ -28,18 +28,27 @@ export function withAddedImports(
     const missing = entries.filter(({ localName }) => !bound.has(localName.value))
     if (entries.length === 0 && modules.has(moduleRequest.value)) return []
     if (missing.length === entries.length) return [offered.slice(start, end)]
-    return missing.map((entry) => importOf(entry, statement))
+    return missing.map((entry) => importOf(entry, moduleRequest.value))
   })
-  if (added.length === 0) return text
-  const last = present.at(-1)
-  const at = last ? text.indexOf('\n', last.end) + 1 : (/^(\/\/.*\n)*/.exec(text)?.[0].length ?? 0)
-  return `${text.slice(0, at)}${added.join('\n')}\n${text.slice(at)}`
+  return withImportLines(path, text, added)
 }
 
-function importOf(entry: StaticImportEntry, { moduleRequest }: StaticImport): string {
-  const { kind, name } = entry.importName
+export function withImportLines(path: string, text: string, lines: string[]): string {
+  if (lines.length === 0) return text
+  const last = importsOf(path, text).at(-1)
+  const at = last ? text.indexOf('\n', last.end) + 1 : (/^(\/\/.*\n)*/.exec(text)?.[0].length ?? 0)
+  return `${text.slice(0, at)}${lines.join('\n')}\n${text.slice(at)}`
+}
+
+/** An import of one name. `name` is for one that its module now calls something else. */
+export function importOf(
+  entry: StaticImportEntry,
+  from: string,
+  name = entry.importName.name,
+): string {
+  const { kind } = entry.importName
   const local = entry.localName.value
   const named = name === local ? `{ ${local} }` : `{ ${name} as ${local} }`
   const what = kind === 'Name' ? named : kind === 'Default' ? local : `* as ${local}`
-  return `import ${entry.isType ? 'type ' : ''}${what} from '${moduleRequest.value}'`
+  return `import ${entry.isType ? 'type ' : ''}${what} from '${from}'`
 }

@@ -3,7 +3,7 @@
 import { parseSync } from 'oxc-parser'
 import { parseRegions, replaceRegions } from '../regions.ts'
 import { withAddedImports, withoutImports } from './imports.ts'
-import { mergeLines } from './merge-lines.ts'
+import { describeEdit, mergeLines } from './merge-lines.ts'
 import { unformatted } from './saved.ts'
 
 const TODO_IMPORT = /^import\s*\{\s*todo\s*\}\s*from\s*['"][./]+todo\.ts['"];?[ \t]*\n/m
@@ -38,7 +38,10 @@ export function mergeFile(path: string, base: string, offered: string, winner: s
   const text = keepsMarkers ? filled(frame) : ''
   const whole = isCode(path) ? withAddedImports(path, base, offered, text) : text
   if (keepsMarkers && !syntaxFault(path, whole)) {
-    return { text: whole, lost: [...lost, ...dropped.map((line) => `your edit at \`${line}\``)] }
+    return {
+      text: whole,
+      lost: [...lost, ...dropped.map((edit) => describeEdit(edit, rest(base)))],
+    }
   }
   // Each side's edits parse, but not together, as when both declare the same name.
   return { text: filled(winner), lost: [...new Set(lost), 'your edits outside the regions'] }
@@ -69,14 +72,14 @@ function jsonFault(text: string): string | undefined {
   }
 }
 
-function emptied(path: string, text: string): string {
+export function emptied(path: string, text: string): string {
   return replaceRegions(text, path, () => '')
 }
 
-function bodiesOf(path: string, text: string): Map<string, string> {
+export function bodiesOf(path: string, text: string): Map<string, string> {
   return new Map(parseRegions(text, path).map(({ key, body }) => [key, body]))
 }
 
-function markersOf(text: string): string {
+export function markersOf(text: string): string {
   return unformatted(text.match(/#\s*region\s*m\d.*/gi)?.join() ?? '').toLowerCase()
 }

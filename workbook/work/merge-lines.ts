@@ -5,7 +5,7 @@ import { diffArrays } from 'diff'
 import { unformatted } from './saved.ts'
 
 /** Lines `start` up to `end` of the base become `lines`. */
-interface Edit {
+export interface Edit {
   start: number
   end: number
   lines: string[]
@@ -13,8 +13,8 @@ interface Edit {
 
 export interface Merged {
   text: string
-  /** The first line of each edit of `offered` that had to be left out. */
-  dropped: string[]
+  /** The edits of `offered` that had to be left out. */
+  dropped: Edit[]
 }
 
 export function mergeLines(base: string, offered: string, winner: string): Merged {
@@ -22,7 +22,7 @@ export function mergeLines(base: string, offered: string, winner: string): Merge
   const winning = editsOf(lines, winner.split('\n'))
   const isLayout = (edit: Edit) => says(edit.lines) === says(lines.slice(edit.start, edit.end))
   const taken = [...winning]
-  const dropped: string[] = []
+  const dropped: Edit[] = []
 
   for (const edit of editsOf(lines, offered.split('\n'))) {
     if (winning.some((other) => includes(other, edit))) continue
@@ -32,7 +32,7 @@ export function mergeLines(base: string, offered: string, winner: string): Merge
       for (const rival of rivals) taken.splice(taken.indexOf(rival), 1)
       taken.push(edit)
     } else {
-      dropped.push((edit.lines.find((line) => line.trim()) ?? lines[edit.start] ?? '').trim())
+      dropped.push(edit)
     }
   }
 
@@ -45,12 +45,17 @@ export function mergeLines(base: string, offered: string, winner: string): Merge
   return { text: merged.join('\n'), dropped }
 }
 
+/** An edit in words, by its first line. */
+export function describeEdit({ start, lines }: Edit, base: string): string {
+  return `your edit at \`${(lines.find((line) => line.trim()) ?? base.split('\n')[start] ?? '').trim()}\``
+}
+
 /** A line that was only reformatted is an edit of its own, so that it drags no neighbour with it. */
-function editsOf(base: string[], changed: string[]): Edit[] {
+export function editsOf(base: string[], changed: string[], essence = unformatted): Edit[] {
   const edits: Edit[] = []
   let open: Edit | undefined
   let [at, from] = [0, 0]
-  const parts = diffArrays(base.map(unformatted), changed.map(unformatted))
+  const parts = diffArrays(base.map(essence), changed.map(essence))
   for (const { added, removed, count } of parts) {
     if (added || removed) {
       if (!open) edits.push({ start: at, end: at, lines: [] })

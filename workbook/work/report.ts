@@ -1,4 +1,4 @@
-// Applies a command's changes and lists them, the same way for `next`, `reset` and `restore`.
+// Applies a command's changes and lists them, the same way for every command that makes any.
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'

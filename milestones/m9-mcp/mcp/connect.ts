@@ -24,7 +24,7 @@ async function initialize(
   // #region m9.1 connect
   // Connect the client to the transport and list its tools, each within `limits`. If either fails,
   // close the client and return the reason as `error`.
-  return todo<Greeting>('m9.1')
+  return todo<Connection>('m9.1')
   // #endregion
 }
 

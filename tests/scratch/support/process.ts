@@ -7,8 +7,8 @@ import { patience } from '../../support/patience.ts'
 import { kill, killAllIn, processesIn } from './strays.js'
 
 const TICK_MS = 20
-/** How long a program may go without sending a request or exiting. */
-export const IDLE_MS = 10_000
+/** How long a program may go without sending a request or exiting. Some runtimes are slow to start. */
+export const idleLimitMs = (requests: number): number => (requests === 0 ? 20_000 : 10_000)
 /** A server may need a moment to notice that its input has ended. */
 const GRACE_MS = 1000
 const MAX_OUTPUT_CHARS = 1_000_000
@@ -24,7 +24,7 @@ export interface Launch {
   mayEndInput(): boolean
   /** The program is killed once this is true. */
   mustStop(ending: Ending): boolean
-  /** A number that changes whenever the program gets somewhere. */
+  /** How many requests it has sent. */
   progress(): number
 }
 
@@ -60,7 +60,11 @@ export async function runProcess(launch: Launch): Promise<Ending> {
     if (launch.mayEndInput()) child.stdin.end()
     idle = launch.progress() === progress ? idle + TICK_MS / patience(5) : 0
     progress = launch.progress()
-    ending.killed ??= launch.mustStop(ending) ? 'asked' : idle > IDLE_MS ? 'idle' : undefined
+    ending.killed ??= launch.mustStop(ending)
+      ? 'asked'
+      : idle > idleLimitMs(progress)
+        ? 'idle'
+        : undefined
     if (ending.killed) kill(-Number(child.pid))
   }
   tick()

@@ -12,7 +12,7 @@ import { explain } from '../../../workbook/fake/rules.ts'
 import type { ApiRequest, Fake, FakeOptions, Reply } from '../../../workbook/fake/types.ts'
 import { Folder, secret } from '../../support/folder.ts'
 import { Failure } from './failure.ts'
-import { type Ending, IDLE_MS, runProcess } from './process.ts'
+import { type Ending, idleLimitMs, runProcess } from './process.ts'
 import { Run } from './run.ts'
 
 const MAX_REQUESTS = 60
@@ -158,7 +158,7 @@ function faultOf({ ending, requests }: Run, options: Options): Failure | undefin
             'it started, with no request sent',
             'Is it waiting for input, or for a child process that has not been sent a whole line?',
           ]
-    const message = `The program was still running ${IDLE_MS / 1000} seconds after ${since}, and was stopped. ${advice}`
+    const message = `The program was still running ${idleLimitMs(requests.length) / 1000} seconds after ${since}, and was stopped. ${advice}`
     return new Failure(message, 'never finished')
   }
   if (typeof exit === 'string' || (exit !== 0 && !options.mayFail)) {

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { build } from 'esbuild'
 import { buildAgent } from '../../build/bundle.ts'
 import { call } from '../../fake/replies.ts'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { linkPackages } from '../../starter/copy.ts'
 import type { Rows } from '../race.ts'
 import { installAgent, record, replay } from '../replay.ts'
@@ -39,7 +39,7 @@ function buildBare(name: string, scratch: string): Promise<string> {
 
 function makeProject(scratch: string): string {
   mkdirSync(join(scratch, 'project/.git'), { recursive: true })
-  writeWhole(join(scratch, 'project/AGENT.md'), 'Run the tests before you finish.\n')
+  writeAtomic(join(scratch, 'project/AGENT.md'), 'Run the tests before you finish.\n')
   return join(scratch, 'project')
 }
 
@@ -75,7 +75,7 @@ export const rounds: Rows = async function* (scratch) {
       (_, n) => `export const value${n} = compute(${at}, 'text')`,
     ),
   }))
-  for (const { path, lines } of files) writeWhole(join(project, path), `${lines.join('\n')}\n`)
+  for (const { path, lines } of files) writeAtomic(join(project, path), `${lines.join('\n')}\n`)
   const streams = await record(files.map(({ path }) => call('read_file', { path })))
 
   const side = (args: string[]) => async () => {

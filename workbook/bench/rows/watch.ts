@@ -7,9 +7,9 @@ import { stripVTControlCharacters } from 'node:util'
 import { spawn } from '@lydell/node-pty'
 import { milestoneOf, unitOf } from '../../course/index.ts'
 import type { StageTask, Task } from '../../course/types.ts'
-import { readText, writeWhole } from '../../files.ts'
-import { ENTRY, referenceOf, SCRATCH } from '../../scratch/folder.ts'
+import { readText, writeAtomic } from '../../files.ts'
 import { copyWorkbook } from '../../starter/copy.ts'
+import { ENTRY, referenceOf, SCRATCH } from '../../starter/scratch.ts'
 import { writeTask } from '../../tests/cli.ts'
 import { lull, ROOT, type Rows, timed } from '../race.ts'
 
@@ -67,16 +67,16 @@ function authorOf(root: string, task: Task | StageTask): (save: number) => void 
     return (save) => writeTask(root, task.id, (solution) => `// save ${save}\n${solution}`)
   }
   const [file, reference] = [join(root, SCRATCH, ENTRY), join(root, referenceOf(unitOf(task.id)))]
-  writeWhole(file, '')
-  return (save) => writeWhole(file, `// save ${save}\n${readText(reference)}`)
+  writeAtomic(file, '')
+  return (save) => writeAtomic(file, `// save ${save}\n${readText(reference)}`)
 }
 
 export function watching(tasks: (Task | StageTask)[], pairs = 5): Rows {
   return async function* (root) {
     copyWorkbook(ROOT, root)
     const trivial = join(root, 'trivial')
-    writeWhole(join(trivial, 'vitest.config.ts'), 'export default {}\n')
-    writeWhole(join(trivial, 'msw.test.ts'), TRIVIAL_TEST)
+    writeAtomic(join(trivial, 'vitest.config.ts'), 'export default {}\n')
+    writeAtomic(join(trivial, 'msw.test.ts'), TRIVIAL_TEST)
 
     async function theirs(): Promise<number> {
       // After a verdict, `watch` checks types and starts a worker. That must not slow this side.

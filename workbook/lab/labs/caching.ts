@@ -2,7 +2,7 @@
 
 import { sum } from '../../trace/steps.ts'
 import { compare, requests, tokensSent } from '../figures.ts'
-import { modules, TOPICS } from '../props.ts'
+import { modules, TOPICS } from '../fixtures.ts'
 import type { Edit, Lab, Run } from '../types.ts'
 
 /** The price of each kind of input token, as a share of the full price. */

@@ -4,7 +4,7 @@ import { promptOf, resultsOf, transcriptOf } from '../../fake/read.ts'
 import { call, say } from '../../fake/replies.ts'
 import type { Responder } from '../../fake/types.ts'
 import { compare, lastAnswer, share, sizes, tokensSent } from '../figures.ts'
-import { filler, times } from '../props.ts'
+import { filler, times } from '../fixtures.ts'
 import type { Edit, Lab, Run } from '../types.ts'
 
 const WINDOW = 8000

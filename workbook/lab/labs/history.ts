@@ -2,7 +2,7 @@
 
 import { promptOf } from '../../fake/read.ts'
 import { compare, lastAnswer, lastSize, sizes, tokensSent, yesOrNo } from '../figures.ts'
-import { times } from '../props.ts'
+import { times } from '../fixtures.ts'
 import type { Lab } from '../types.ts'
 
 const prompts = ['my name is Ada', ...times(6, () => 'count to 100'), 'what is my name?']

@@ -2,7 +2,7 @@
 
 import type { Turn } from '../../practice/turn.ts'
 import { compare, lastAnswer, lastSize, results, tokensSent, yesOrNo } from '../figures.ts'
-import { filler, scripted, TOPICS } from '../props.ts'
+import { filler, scripted, TOPICS } from '../fixtures.ts'
 import type { Lab } from '../types.ts'
 
 const FILE = 'shop.js'

@@ -5,7 +5,7 @@ import type { Files } from '../../files.ts'
 import { isRemark, pathsInTree } from '../../practice/project.ts'
 import type { Turn } from '../../practice/turn.ts'
 import { compare, lastAnswer, lastSize, requests, results, share, tokensSent } from '../figures.ts'
-import { filler, scripted, TOPICS, times } from '../props.ts'
+import { filler, scripted, TOPICS, times } from '../fixtures.ts'
 import { race } from '../race.ts'
 import type { Lab } from '../types.ts'
 

@@ -4,7 +4,7 @@ import type { Responder } from '../../fake/types.ts'
 import { practiceModel } from '../../practice/model.ts'
 import { stepsOf, sum } from '../../trace/steps.ts'
 import { compare, lastSeen, lastSize, requests, share, tokensSent } from '../figures.ts'
-import { modules, purposeOf, TOPICS, times } from '../props.ts'
+import { modules, purposeOf, TOPICS, times } from '../fixtures.ts'
 import type { Lab, Run } from '../types.ts'
 
 const FOLLOW_UPS = 5

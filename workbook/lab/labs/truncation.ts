@@ -1,7 +1,7 @@
 // A long output is paid for again in every later request. Cutting it has a price too.
 
 import { compare, lastSeen, lastSize, results, tokensSent, yesOrNo } from '../figures.ts'
-import { times } from '../props.ts'
+import { times } from '../fixtures.ts'
 import type { Edit, Lab } from '../types.ts'
 
 const LINES = 3000

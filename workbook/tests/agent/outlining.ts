@@ -1,8 +1,8 @@
 // Opens every placeholder of a file. It calls the tool itself, since a conversation would send
 // each view again with every later request.
 import { expect } from 'vitest'
-import { outlineTool } from '../../../solutions/m7-ergonomics/tools/outline.ts'
 import { ReadFileState } from '../../../solutions/m7-ergonomics/lib/read-file-state.ts'
+import { outlineTool } from '../../../solutions/m7-ergonomics/tools/outline.ts'
 import { placeholdersIn, rebuilt, rowsOf, VIEW_CHARS } from '../../../tests/m7-ergonomics/views.ts'
 import { solution } from './solution.ts'
 

@@ -3,17 +3,17 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { milestones } from '../../course/index.ts'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { compileError } from '../../grader/compile.ts'
 import { pristine } from '../../starter/pristine.ts'
 import { ROOT, runWb, scratchFolder } from '../cli.ts'
 
 function handOut(milestone: (typeof milestones)[number]) {
-  const shelf = scratchFolder()
+  const agentsDir = scratchFolder()
   for (const [path, text] of pristine(ROOT, milestone)) {
-    writeWhole(join(shelf, milestone.folder, path), text)
+    writeAtomic(join(agentsDir, milestone.folder, path), text)
   }
-  return shelf
+  return agentsDir
 }
 
 test.each(milestones)("$id's starter compiles", async (milestone) => {

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { resultsOf } from '../../fake/read.ts'
 import { call, say, together } from '../../fake/replies.ts'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { freshWorkbook, ROOT, runWb, scratchFolder } from '../cli.ts'
 import { learnerIn } from '../learner.ts'
 import { againstFake } from './shell.ts'
@@ -17,8 +17,8 @@ test('by a link, in another project, it searches, parses and calls an MCP server
   const word = crypto.randomUUID()
   const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
   const files = { command: process.execPath, args: [server, project] }
-  writeWhole(join(project, '.mcp.json'), JSON.stringify({ mcpServers: { files } }))
-  writeWhole(join(project, 'a.ts'), `export const needle = '${word}'\n`)
+  writeAtomic(join(project, '.mcp.json'), JSON.stringify({ mcpServers: { files } }))
+  writeAtomic(join(project, 'a.ts'), `export const needle = '${word}'\n`)
 
   const calls = together(
     call('grep_search', { pattern: 'needle' }),
@@ -42,7 +42,7 @@ test("a learner's finished m9 runs from another folder, with their own code in i
   me.finish('m9')
   me.edit('m9/hooks/answer.ts', (text) => text.replace('block: stderr.trim()', "block: 'Mine.'"))
   const PreToolUse = [{ hooks: [{ type: 'command', command: 'exit 2' }] }]
-  writeWhole(join(project, '.agent/settings.json'), JSON.stringify({ hooks: { PreToolUse } }))
+  writeAtomic(join(project, '.agent/settings.json'), JSON.stringify({ hooks: { PreToolUse } }))
   expect((await me.wb('build')).code).toBe(0)
 
   const command = [join(me.root, 'dist/my-agent/my-agent'), '--trust', '-p', 'Look around.']

@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest'
 import { bugs } from '../../bugs/index.ts'
 import { soundFolder } from '../../drill/catalogue.ts'
 import { folderOf } from '../../drill/state.ts'
-import { readText, writeWhole } from '../../files.ts'
+import { readText, writeAtomic } from '../../files.ts'
 import { gradableWorkbook } from '../learner.ts'
 
 vi.setConfig({ testTimeout: 300_000 })
@@ -17,7 +17,7 @@ test('a drill goes from planted to fixed, and milestones/ is left alone', async 
   const bug = bugs.find(({ id }) => id === 'answers-everything-again')
   const { id } = bug
   const file = join(me.root, folderOf(bug), bug.file)
-  const change = (from: string, to: string) => writeWhole(file, readText(file).replace(from, to))
+  const change = (from: string, to: string) => writeAtomic(file, readText(file).replace(from, to))
   await me.wb(`drill ${id}`)
 
   const red = await me.wb(`check ${id}`)
@@ -62,10 +62,10 @@ test('trace shows the requests of the failing test, and a fix brings the thread'
   expect((await me.wb(`trace ${bug.id}`)).stdout).toMatch(/refus/i)
 
   const file = join(me.root, folderOf(bug), bug.file)
-  writeWhole(file, `const = 1\n${readText(file)}`)
+  writeAtomic(file, `const = 1\n${readText(file)}`)
   expect((await me.wb(`check ${bug.id}`)).stdout).toContain(`${folderOf(bug)}/${bug.file}:1:`)
 
-  writeWhole(file, readText(join(me.root, soundFolder(bug), bug.file)))
+  writeAtomic(file, readText(join(me.root, soundFolder(bug), bug.file)))
   const { code, stdout } = await me.wb(`check ${bug.id}`)
   expect([code, stdout]).toEqual([0, expect.stringContaining(bug.thread)])
 })

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { readText, writeWhole } from '../../files.ts'
+import { readText, writeAtomic } from '../../files.ts'
 import { freshWorkbook, runWb } from '../cli.ts'
 
 const EXTRAS = ['run', 'm9', '--solution', '--extras', '--keep', '--', '--trust', '--mode', 'yolo']
@@ -18,7 +18,7 @@ test("the notes server answers, the hook guards the tests, and the learner's own
   expect(readText(join(project, 'tests/a.js'))).toBeUndefined()
 
   const Stop = [{ hooks: [{ type: 'command', command: 'npm test >&2 || exit 2' }] }]
-  writeWhole(join(project, '.agent/settings.json'), JSON.stringify({ hooks: { Stop } }))
+  writeAtomic(join(project, '.agent/settings.json'), JSON.stringify({ hooks: { Stop } }))
   const second = await runWb(root, [...EXTRAS, '-p', 'say done'])
   expect(second.stdout).toMatch(/^done.*Fixed.*0 failed/s)
 })

@@ -3,7 +3,7 @@
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { listFiles, writeWhole } from '../../files.ts'
+import { listFiles, writeAtomic } from '../../files.ts'
 import { practiceModel } from '../../practice/model.ts'
 import { linkPackages } from '../../starter/copy.ts'
 import { ROOT, scratchFolder } from '../cli.ts'
@@ -12,7 +12,7 @@ import { againstFake, sh, succeeds } from './shell.ts'
 test('wb init makes working workbooks, and mini-agent mends a project', async () => {
   const [home, desk, project] = [scratchFolder(), scratchFolder(), scratchFolder()]
   const packed = await succeeds(ROOT, ['npm', 'pack', '--silent', '--pack-destination', home])
-  writeWhole(join(home, 'package.json'), '{}')
+  writeAtomic(join(home, 'package.json'), '{}')
   await succeeds(home, ['npm', 'install', `./${packed.trim()}`])
   const [wb, miniAgent] = ['wb', 'mini-agent'].map((name) => join(home, 'node_modules/.bin', name))
 

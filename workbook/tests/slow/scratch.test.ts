@@ -5,7 +5,7 @@ import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { fromLsof, processesIn } from '../../../tests/scratch/support/strays.js'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { linkPackages } from '../../starter/copy.ts'
 import { freshWorkbook, runWb, scratchFolder } from '../cli.ts'
 import { typed } from '../running.ts'
@@ -22,7 +22,7 @@ for (const { text } of reply.content) if (text) console.log(text)
 
 function workbook(files = {}) {
   const root = freshWorkbook()
-  const write = (path, text) => writeWhole(join(root, 'milestones/scratch', path), text)
+  const write = (path, text) => writeAtomic(join(root, 'milestones/scratch', path), text)
   for (const [path, text] of Object.entries(files)) write(path, text)
   return { root, write, wb: (words, io) => runWb(root, words, io) }
 }

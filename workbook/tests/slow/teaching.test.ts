@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { milestones } from '../../course/index.ts'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { copyWorkbook, linkPackages } from '../../starter/copy.ts'
 import { ROOT, scratchFolder } from '../cli.ts'
 import { learnerIn } from '../learner.ts'
@@ -18,11 +18,11 @@ test('a class is handed the course, gets a fix without losing work, and is grade
   const teacher = join(school, 'teacher')
   copyWorkbook(ROOT, teacher)
   linkPackages(school)
-  writeWhole(join(school, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n')
+  writeAtomic(join(school, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n')
   const env = { PATH: process.env.PATH, HOME: school }
   const shell = (cwd: string, script: string) => succeeds(cwd, ['bash', '-ec', script], env)
 
-  writeWhole(join(teacher, 'marks.csv'), 'private')
+  writeAtomic(join(teacher, 'marks.csv'), 'private')
   await shell(teacher, handOut)
   expect(existsSync(join(school, 'handout/marks.csv'))).toBe(false)
   await shell(school, 'git clone handout class/first')
@@ -31,7 +31,7 @@ test('a class is handed the course, gets a fix without losing work, and is grade
 
   for (const { folder } of milestones.slice(1)) {
     const file = join(teacher, 'solutions', folder, 'core/agent.ts')
-    writeWhole(file, `// A fix.\n${readFileSync(file, 'utf8')}`)
+    writeAtomic(file, `// A fix.\n${readFileSync(file, 'utf8')}`)
   }
   await shell(teacher, sendFix)
   await shell(student.root, takeFix)

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { scratchIn } from '../../run/scratch.ts'
 import { lastTrace, readTrace, saveTrace } from '../../trace/record.ts'
 import { runWb, scratchFolder } from '../cli.ts'
@@ -39,7 +39,7 @@ function recorded(exchanges) {
 
 test('the keyboard steps through a subagent and a compaction, and markup stays text', async () => {
   const root = workbookWith()
-  writeWhole(join(scratchIn(join(root, '.workbook/scratch')).project, 'a.js'), MARKUP)
+  writeAtomic(join(scratchIn(join(root, '.workbook/scratch')).project, 'a.js'), MARKUP)
   await runWb(root, 'run m6 --solution --keep --window 4000', {
     stdin: typed('give me a tour', 'read everything'),
   })

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { bugs } from '../../bugs/index.ts'
-import { writeWhole } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { withRunner } from '../../grader/runner.ts'
 import { isCaught } from '../../verify/bugs.ts'
 import { freshWorkbook, ROOT, runWb, writeTask } from '../cli.ts'
@@ -19,7 +19,7 @@ test('the proofs that read the source find what is planted there', LONG, async (
     join(root, 'solutions/m2-tools/app.ts'),
     "import 'msw'\nexport const n: number = ''\n",
   )
-  writeWhole(join(root, 'docs/m2-tools.md'), '# A page\n[a](#a-page) [b](#no-such) [c](gone.md)\n')
+  writeAtomic(join(root, 'docs/m2-tools.md'), '# A page\n[a](#a-page) [b](#no-such) [c](gone.md)\n')
 
   const { code, stdout } = await runWb(
     root,
@@ -95,7 +95,7 @@ test('a captured attempt is graded, with its own imports and helpers', LONG, asy
 test('a transcript must be what its command prints, and the command must run', LONG, async () => {
   const root = freshWorkbook()
   const show = (name: string, command: string, output: string) =>
-    writeWhole(
+    writeAtomic(
       join(root, `docs/m0-repl-${name}.md`),
       `<!-- run ${command} -->\n\`\`\`console\n$ ${command}\n${output}\n\`\`\`\n<!-- /run -->\n`,
     )

@@ -7,12 +7,12 @@ const BEAT_MS = 1000
 const MISSED_BEATS = 15
 
 /** A module for `node --import`, in a process that has an IPC channel. */
-export const PULSE = `data:text/javascript,setInterval(() => process.send && process.send(0), ${BEAT_MS}).unref()`
+export const HEARTBEAT = `data:text/javascript,setInterval(() => process.send && process.send(0), ${BEAT_MS}).unref()`
 
 export const FROZEN = `The agent was stopped, because it froze for ${MISSED_BEATS} seconds. Look for a loop that never ends and never awaits.`
 
 /** Counts beats, not time, so that a laptop's sleep or Ctrl-Z is not taken for a freeze. */
-export function watchPulse(
+export function watchHeartbeat(
   agent: ChildProcess,
   env: NodeJS.ProcessEnv,
   onFrozen: () => void,

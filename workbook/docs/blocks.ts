@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { listFiles } from '../files.ts'
+import { fencedLines } from './markdown.ts'
 
 export interface Block {
   kind: 'snippet' | 'course' | 'run'
@@ -16,7 +17,6 @@ export interface Block {
 }
 
 const OPENING = /^\s*<!--\s*(snippet|course|run)\s+(.*?)\s*-->\s*$/
-const FENCE = /^\s*(`{3,}|~{3,})(.*)/
 
 /** Every Markdown page that may hold blocks, relative to the root. */
 export function listPages(root: string): string[] {
@@ -30,21 +30,17 @@ export function findBlocks(text: string, page: string): Block[] {
   const blocks: Block[] = []
   let open: Omit<Block, 'contents'> | undefined
   // Inside a code fence, a comment is only an example of one.
-  let fence = ''
+  const isFenced = fencedLines(text)
   let offset = 0
 
   for (const [index, line] of text.split(/(?<=\n)/).entries()) {
-    const [, marks, after] = FENCE.exec(line) ?? []
-    const opening = OPENING.exec(line)
-    if (fence) {
-      if (marks?.startsWith(fence) && after.trim() === '') fence = ''
-    } else if (marks) {
-      fence = marks
-    } else if (opening) {
+    const prose = isFenced[index] ? '' : line
+    const opening = OPENING.exec(prose)
+    if (opening) {
       if (open) throw unclosed(open)
       const kind = opening[1] as Block['kind']
       open = { kind, words: opening[2], place: `${page}:${index + 1}`, start: offset + line.length }
-    } else if (open && line.replace(/\s/g, '') === `<!--/${open.kind}-->`) {
+    } else if (open && prose.replace(/\s/g, '') === `<!--/${open.kind}-->`) {
       blocks.push({ ...open, contents: text.slice(open.start, offset) })
       open = undefined
     }

@@ -15,7 +15,7 @@ import { hasFailed } from '../grader/verdicts.ts'
 import { gradeStage } from '../scratch/grade.ts'
 import { type StageAddress, stageForRead } from '../scratch/ids.ts'
 import { findProgram } from '../scratch/program.ts'
-import { readTrace, type Trace } from './record.ts'
+import { readTrace, type Trace } from '../trace/record.ts'
 
 /** `word` names a milestone, a stage, a task or a drill. */
 export async function traceOfFailure(cli: Cli, word: string): Promise<Trace> {

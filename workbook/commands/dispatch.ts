@@ -1,13 +1,13 @@
 // Finds the command that was asked for, runs it, and turns a failure into a message.
 
 import { sep } from 'node:path'
-import { COMMANDS } from '../commands/index.ts'
+import { flagsOf, readArguments, refuseSwallowedFlags } from '../cli/arguments.ts'
+import type { Arguments, Command, Io } from '../cli/command.ts'
+import { UserError } from '../cli/errors.ts'
+import { createOutput, type Output, TIP_LEVELS, type Tips } from '../cli/output.ts'
+import { closest, twoColumns } from '../cli/text.ts'
 import { workbookVersion } from '../version.ts'
-import { flagsOf, readArguments, refuseSwallowedFlags } from './arguments.ts'
-import type { Arguments, Command, Io } from './command.ts'
-import { UserError } from './errors.ts'
-import { createOutput, type Output, TIP_LEVELS, type Tips } from './output.ts'
-import { closest, twoColumns } from './text.ts'
+import { COMMANDS } from './index.ts'
 
 /** The exit code for a command that could not be carried out. A failing grade is 1. */
 const REFUSED = 2
@@ -45,7 +45,13 @@ async function dispatch(io: Io, out: Output): Promise<number> {
   const read = readArguments(name, command, argv)
   if (read.switches.has('help')) return describe(name, command, out)
   if (io.root.split(sep).includes('node_modules')) refuseWorkInPackage(name, read)
-  return command.run({ ...io, ...read, out: createOutput(io, tipLevel(read.values.tips)) })
+  return command.run({
+    ...io,
+    ...read,
+    commands: COMMANDS,
+    wb,
+    out: createOutput(io, tipLevel(read.values.tips)),
+  })
 }
 
 /** An installed `wb` would act on its own milestones, wherever it is run, and an update wipes them. */

@@ -1,0 +1,43 @@
+// A learner's file as it lies on disk: its bytes and its mode, or the place that it links to.
+
+import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { writeAtomic } from '../files.ts'
+
+/** Bare bytes keep the mode of the file that they replace. */
+export type Entry = Buffer | { bytes: Buffer; mode: number } | { link: string }
+
+export function readEntry(file: string): Exclude<Entry, Buffer> | undefined {
+  try {
+    const stats = lstatSync(file)
+    if (stats.isSymbolicLink()) return { link: readlinkSync(file) }
+    return stats.isFile() ? { bytes: readFileSync(file), mode: stats.mode & 0o777 } : undefined
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(`${(error as NodeJS.ErrnoException).code}`)) return undefined
+    throw error
+  }
+}
+
+/** Undefined removes the file. */
+export function writeEntry(file: string, entry: Entry | undefined): void {
+  if (entry && 'bytes' in entry) writeAtomic(file, entry.bytes, entry.mode)
+  else if (Buffer.isBuffer(entry)) writeAtomic(file, entry)
+  else rmSync(file, { force: true })
+  if (!entry || !('link' in entry)) return
+  mkdirSync(dirname(file), { recursive: true })
+  symlinkSync(entry.link, file)
+}
+
+/** A link's are the path that it holds. */
+export function bytesOf(entry: Entry): Buffer {
+  return Buffer.isBuffer(entry) ? entry : 'link' in entry ? Buffer.from(entry.link) : entry.bytes
+}
+
+/** Whether writing `wanted` over `present` would change nothing. */
+export function isSameEntry(present: Entry | undefined, wanted: Entry | undefined): boolean {
+  if (!present || !wanted) return present === wanted
+  const sameMode = !('mode' in wanted) || ('mode' in present && present.mode === wanted.mode)
+  return (
+    sameMode && 'link' in present === 'link' in wanted && bytesOf(present).equals(bytesOf(wanted))
+  )
+}

@@ -34,7 +34,7 @@ async function ask(messages: Anthropic.MessageParam[], attempt = 0): Promise<Ant
   } catch (error) {
     const { status = 500 } = error as APIError // A stream that broke has no status.
     if (attempt === 3 || (status < 500 && status !== 429)) throw error
-    await sleep(250 * 2 ** attempt)
+    await sleep(200 * 2 ** attempt)
     return ask(messages, attempt + 1)
   }
 }

@@ -91,7 +91,7 @@ async function ask(agent: Agent, attempt = 0): Promise<Anthropic.Message> {
   } catch (error) {
     const { status = 500 } = error as APIError // A stream that broke has no status.
     if (attempt === 3 || (status < 500 && status !== 429)) throw error
-    await sleep(250 * 2 ** attempt)
+    await sleep(200 * 2 ** attempt)
     return ask(agent, attempt + 1)
   }
 }

@@ -40,7 +40,7 @@ export const bugs: WrongProgram[] = [
   ],
   ['s0.3', "forgets the model's replies", "  messages.push({ role: 'assistant', content })\n", ''],
   ['s0.3', 'sends a blank line', '  if (!prompt.trim()) continue\n', '  if (!prompt) continue\n'],
-  ['s0.4', 'waits the same time before each retry', '250 * 2 ** attempt', '250'],
+  ['s0.4', 'waits the same time before each retry', '200 * 2 ** attempt', '200'],
   ['s0.4', 'retries a 401', ' || (status < 500 && status !== 429)', ''],
   ['s0.4', 'does not retry a broken stream', 'status = 500', 'status = 0'],
   ['s0.4', 'exits with 0 after a failure', '    process.exitCode = 1\n', ''],

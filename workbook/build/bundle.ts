@@ -1,24 +1,11 @@
 // Bundles an agent's folder into a command. The result needs Node, and nothing from the workbook.
 
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-} from 'node:fs'
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
-import { type BuildFailure, type BuildOptions, build } from 'esbuild'
+import { type BuildFailure, build } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
 import { type Files, readText, writeAtomic, writeFiles } from '../files.ts'
-import { mustStayModule } from './as-module.ts'
-import { lazyBuiltins } from './builtins.ts'
-import { asScript } from './script.ts'
-import { slimZod } from './slim-zod.ts'
 
 /** Each finds a binary in a package beside its own, so it is copied and not bundled. */
 const NATIVE = ['@vscode/ripgrep', 'oxc-parser']
@@ -56,26 +43,20 @@ export async function buildAgent(source: string, destination: string, name: stri
   return join(destination, name)
 }
 
-/** Either way, what the agent imports only when it needs it, such as the MCP client, runs only then. */
+/** It is split, so that what the agent imports only when it needs it, such as the MCP client, loads only then. */
 async function bundle(source: string, name: string) {
-  const whole = await compile(source, { plugins: [lazyBuiltins, slimZod] })
-  if (!mustStayModule(source, whole.metafile)) {
-    const files: Files = new Map([
-      [name, readFileSync(join(import.meta.dirname, 'command.js'), 'utf8')],
-      ['agent.js', asScript(whole.outputFiles[0].text)],
-    ])
-    return { files, metafile: whole.metafile }
-  }
-  const options = { splitting: true, outdir: 'out', banner: { js: PREAMBLE }, plugins: [slimZod] }
-  const { outputFiles, metafile } = await compile(source, options)
+  const { outputFiles, metafile } = await compile(source)
   const nameOf = (path: string) => (basename(path) === 'main.js' ? name : basename(path))
-  return { files: new Map(outputFiles.map(({ path, text }) => [nameOf(path), text])), metafile }
+  const files: Files = new Map(outputFiles.map(({ path, text }) => [nameOf(path), text]))
+  return { files, metafile }
 }
 
-async function compile(source: string, options: BuildOptions) {
+async function compile(source: string) {
   try {
     return await build({
-      ...options,
+      splitting: true,
+      outdir: 'out',
+      banner: { js: PREAMBLE },
       absWorkingDir: source,
       entryPoints: ['./main.ts'],
       bundle: true,

@@ -20,8 +20,6 @@ import { type CheckOptions, withProgram } from './run-checks.ts'
 export interface StageOptions extends CheckOptions {
   /** Grade only this task. */
   only?: StageTask
-  /** The id of the task to grade before the others. */
-  first?: string
   /** Once every task has passed, grade the earlier stages too. */
   earlier?: boolean
   /** Told if the result could not be kept. */
@@ -34,27 +32,26 @@ export async function gradeStage(
   stage: Stage,
   options: StageOptions = {},
 ): Promise<Grade> {
-  const { only, first, onProgress } = options
+  const { only, onProgress } = options
   const tasks = only ? [only] : stage.tasks
   const { files, fingerprint } = snapshotOf(root, program)
   const before = options.earlier && !only ? stages.slice(0, stages.indexOf(stage)) : []
-  const inOrder = (grades: TaskGrade[]): TaskGrade[] =>
-    grades.toSorted((a, b) => a.id.localeCompare(b.id)).map((grade) => relativeTo(root, grade))
+  const tidied = (grades: TaskGrade[]): TaskGrade[] =>
+    grades.map((grade) => relativeTo(root, grade))
 
   const [own, earlier] = isBlank(program)
     ? [tasks.map((task) => notStarted(task, program)), []]
     : await withProgram(program, async (run) => {
-        const inTurn = tasks.toSorted((a, b) => Number(b.id === first) - Number(a.id === first))
-        const own = await run(inTurn, {
+        const own = await run(tasks, {
           ...options,
-          onProgress: (done, ...counts) => onProgress?.(inOrder(done), ...counts),
+          onProgress: (done, ...counts) => onProgress?.(tidied(done), ...counts),
         })
         const rest = isGreen({ tasks: own }) ? before.flatMap((each) => each.tasks) : []
         const earlier = await run(rest, {
           ...options,
-          onProgress: (_, ...counts) => onProgress?.(inOrder(own), ...counts),
+          onProgress: (_, ...counts) => onProgress?.(tidied(own), ...counts),
         })
-        return [inOrder(own), inOrder(earlier)]
+        return [tidied(own), tidied(earlier)]
       })
   const tests = earlier.flatMap((task) => task.tests).filter(({ verdict }) => verdict !== 'not run')
   const grade = {

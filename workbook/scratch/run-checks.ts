@@ -24,6 +24,8 @@ const AT_ONCE = Math.min(availableParallelism() + 1, 8)
 export interface CheckOptions {
   /** A task's checks stop at its first failure, and all of them at a hang. */
   quick?: boolean
+  /** The id of a task that someone is waiting for. Its checks go first, and have the machine to themselves. */
+  first?: string
   /** Where to save the requests of the first check that fails. */
   trace?: string
   /** Called after each check with the tasks whose verdict is known. */
@@ -87,8 +89,7 @@ async function runChecks(
       : !!quick && failed.task === next.task
 
   // The workers share one iterator, so each takes the next check as it comes free.
-  const queue = results.values()
-  async function work(): Promise<void> {
+  async function work(queue: Iterable<TestResult>): Promise<void> {
     for (const result of queue) {
       signal.throwIfAborted()
       const cause = results.filter(hasFailed).find((failed) => stops(failed, result))
@@ -107,8 +108,12 @@ async function runChecks(
       )
     }
   }
-  const ends = await Promise.allSettled(Array.from({ length: AT_ONCE }, work))
-  for (const end of ends) if (end.status === 'rejected') throw end.reason
+  const first = results.filter(({ task }) => task === options.first)
+  for (const batch of [first, results.filter((each) => !first.includes(each))]) {
+    const [queue, length] = [batch.values(), batch === first ? first.length : AT_ONCE]
+    const ends = await Promise.allSettled(Array.from({ length }, () => work(queue)))
+    for (const end of ends) if (end.status === 'rejected') throw end.reason
+  }
 
   const failed = results.find(hasFailed)
   if (trace && failed) {

@@ -1,13 +1,11 @@
 // The agent's start, and its cost a round, against scripts that use the SDK and nothing else.
 
 import assert from 'node:assert/strict'
-import { cpSync, mkdirSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
-import { buildAgent } from '../../build/bundle.ts'
 import { call } from '../../fake/replies.ts'
 import { writeAtomic } from '../../files.ts'
-import { linkPackages } from '../../starter/copy.ts'
 import type { Rows } from '../race.ts'
 import { installAgent, record, replay } from '../replay.ts'
 
@@ -30,13 +28,6 @@ async function bundleBare(name: string, scratch: string): Promise<string> {
   return join(scratch, 'bundle/bare.mjs')
 }
 
-/** Builds a script of bare/ just as an agent is built, so that it too keeps its compiled code. */
-function buildBare(name: string, scratch: string): Promise<string> {
-  linkPackages(scratch)
-  cpSync(join(import.meta.dirname, '../bare', name), join(scratch, 'source/main.ts'))
-  return buildAgent(join(scratch, 'source'), join(scratch, 'build'), 'bare')
-}
-
 function makeProject(scratch: string): string {
   mkdirSync(join(scratch, 'project/.git'), { recursive: true })
   writeAtomic(join(scratch, 'project/AGENT.md'), 'Run the tests before you finish.\n')
@@ -48,21 +39,13 @@ export const start: Rows = async function* (scratch) {
   const streams = await record([])
   const side = (args: string[]) => async () =>
     (await replay(streams, args, project, scratch)).arrivals[0]
-  const common = {
+  yield {
     what: '`mini-agent`, start to first request',
+    against: 'a bundled script that streams one request',
+    limit: 2.2,
     pairs: 31,
     ours: side([installAgent(scratch), '-p', 'Go.']),
-  }
-  yield {
-    ...common,
-    against: 'a bundled script that streams one request',
-    limit: 1.4,
     theirs: side([await bundleBare('request.ts', scratch)]),
-  }
-  yield {
-    ...common,
-    against: 'that script, built as the agent is',
-    theirs: side([await buildBare('request.ts', scratch)]),
   }
 }
 
@@ -92,6 +75,6 @@ export const rounds: Rows = async function* (scratch) {
     limit: 1.3,
     pairs: 9,
     ours: side([installAgent(scratch), '--max-turns', `${ROUNDS + 1}`, '-p', 'Go.']),
-    theirs: side([await buildBare('loop.ts', scratch)]),
+    theirs: side([await bundleBare('loop.ts', scratch)]),
   }
 }

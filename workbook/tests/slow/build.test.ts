@@ -32,9 +32,6 @@ test('by a link, in another project, it searches, parses and calls an MCP server
 
   const found = { isError: false, text: expect.stringContaining(word) }
   expect(resultsOf(exchanges[1].request)).toMatchObject([found, found, found])
-  expect(readdirSync(built), 'it should start from kept code next time').toContain(
-    `compiled-${process.version}`,
-  )
 })
 
 test("a learner's finished m9 runs from another folder, with their own code in it", async () => {
@@ -59,7 +56,7 @@ test('a build that cannot be made says why, and harms nothing', async () => {
   me.finish('m0')
   expect((await me.wb('build --out docs')).stderr).toContain('not an earlier build')
   expect((await me.wb('build')).code).toBe(0)
-  const built = () => readFileSync(join(me.root, 'dist/my-agent/agent.js'), 'utf8')
+  const built = () => readFileSync(join(me.root, 'dist/my-agent/my-agent'), 'utf8')
   const before = built()
 
   me.edit('m0/app.ts', (text) => `${text}const = 1\n`)

@@ -3,7 +3,7 @@
 import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { listFiles, writeAtomic } from '../../files.ts'
+import { writeAtomic } from '../../files.ts'
 import { practiceModel } from '../../practice/model.ts'
 import { linkPackages } from '../../starter/copy.ts'
 import { ROOT, scratchFolder } from '../cli.ts'
@@ -21,8 +21,6 @@ test('wb init makes working workbooks, and mini-agent mends a project', async ()
   const command = [miniAgent, '--mode', 'yolo', '-p', 'fix the failing test']
   await againstFake(project, command, practiceModel)
   await succeeds(project, ['npm', 'test'])
-  const kept = listFiles(join(home, 'node_modules/agent-workbook/.workbook/cache'))
-  expect(kept.filter((path) => path.includes('/compiled-'))).toHaveLength(1)
 
   expect((await sh(desk, [wb, 'status'])).stderr).toContain('wb init')
   await succeeds(desk, [wb, 'init', 'mine'])

@@ -43,8 +43,8 @@ test('a class is handed the course, gets a fix without losing work, and is grade
   const mine = student.read('m2/core/agent.ts')
   handout.edit('m2/core/agent.ts', (text) => text.replace(/#region m1\.1.*\n/, '$&  // Better.\n'))
   await shell(handout.root, 'git commit -am "Change a solution"')
-  await expect(shell(student.root, takeFix)).rejects.toThrow('CONFLICT')
-  await shell(student.root, `git merge --abort; ${/`(git pull .*? ours)`/.exec(page)[1]}`)
+  expect(await shell(student.root, takeFix)).toContain('CONFLICT')
+  expect(await shell(student.root, 'git status --porcelain')).toBe('')
   expect(student.read('m2/core/agent.ts')).toBe(mine)
 
   mkdirSync(join(school, 'class/=second, late'))

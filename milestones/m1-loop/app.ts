@@ -13,7 +13,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
   const emit = screen.show
   const ask = askModel(connect(io.env), options)
 
-  const services = { cwd, maxTurns, ask, emit }
+  const services = { cwd, home: io.home, maxTurns, ask, emit }
   let chat = startChat(services)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   function startAgain(): void {

@@ -11,19 +11,20 @@ import { readFileTool } from './tools/read-file.ts'
 /** What a conversation takes from the process. */
 export interface Services {
   cwd: string
+  home: string
   maxTurns: number
   ask: Ask
   emit: Emit
 }
 
 export function startChat(services: Services) {
-  const { cwd, maxTurns, ask, emit } = services
+  const { cwd, home, maxTurns, ask, emit } = services
 
   const tools: Tool[] = [readFileTool, listDirectoryTool]
   const conversation = new Conversation({ tools: tools.map(describeTool) })
 
   const turn: App['turn'] = (prompt, signal) => {
-    const ctx = { cwd, signal }
+    const ctx = { cwd, home, signal }
     const run: Run = (call) => runCall(call, tools, ctx)
     return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
   }

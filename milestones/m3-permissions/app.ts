@@ -21,7 +21,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
   const settings = loadSettings(folders, options.trust, emit)
   const policy = new Policy(settings, folders, options.mode)
 
-  const services = { cwd, maxTurns, ask, emit, env, terminal, policy }
+  const services = { cwd, home: io.home, maxTurns, ask, emit, env, terminal, policy }
   let chat = startChat(services)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   function startAgain(): void {

@@ -14,6 +14,7 @@ import { BUILT_IN_TOOLS } from './tools/built-in.ts'
 /** What a conversation takes from the process. */
 export interface Services {
   cwd: string
+  home: string
   maxTurns: number
   ask: Ask
   emit: Emit
@@ -23,7 +24,7 @@ export interface Services {
 }
 
 export function startChat(services: Services) {
-  const { cwd, maxTurns, ask, emit, env, terminal, policy } = services
+  const { cwd, home, maxTurns, ask, emit, env, terminal, policy } = services
   const { canRead } = policy
   policy.forget()
   const readFileState = new ReadFileState()
@@ -33,7 +34,7 @@ export function startChat(services: Services) {
   const conversation = new Conversation({ tools: tools.map(describeTool) })
 
   const turn: App['turn'] = (prompt, signal) => {
-    const ctx = { cwd, signal, env, readFileState, canRead, seen: readFileState }
+    const ctx = { cwd, home, signal, env, readFileState, canRead, seen: readFileState }
     const run: Run = (call) => runCall(call, tools, ctx)
     return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
   }

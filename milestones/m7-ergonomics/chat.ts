@@ -48,10 +48,11 @@ export function startChat(services: Services) {
   // A subagent would write its own plan over ours.
   const tools = [...shared, withMiddleware(todoWriteTool(plan))]
   const conversation = new Conversation({ system, tools: tools.map(describeTool) })
+  conversation.pinned = plan.pinned
 
   const turn: App['turn'] = (prompt, signal) => {
     const deprecated = { seen: readFileState, kept: outputDir }
-    const ctx = { cwd, signal, env, readFileState, outputDir, canRead, ...deprecated }
+    const ctx = { ...folders, signal, env, readFileState, outputDir, canRead, ...deprecated }
     const run: Run = (call) => runCall(call, tools, ctx)
     return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
   }

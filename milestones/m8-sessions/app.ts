@@ -33,7 +33,7 @@ export async function createApp(
   terminal: Terminal,
   emit: Emit,
 ): Promise<App> {
-  const { cwd, maxTurns } = options
+  const { cwd } = options
   const { screen } = terminal
   const meter = new Meter(options.model, options.maxCost)
   const model = askModel(connect(io.env), options)
@@ -46,7 +46,7 @@ export async function createApp(
   const policy = new Policy(settings, folders, options.mode)
   const first = new Session(folders, emit, await chooseSession(options, folders, terminal))
 
-  const services = { cwd, maxTurns, ask, emit, env, terminal, policy, folders, settings }
+  const services = { ...options, ask, emit, env, terminal, policy, folders, settings }
   let chat = startChat(services, first)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   function startAgain(): void {

@@ -15,7 +15,6 @@ import { ReadFileState } from './lib/read-file-state.ts'
 import type { Policy } from './permissions/policy.ts'
 import type { Settings } from './permissions/settings.ts'
 import { toolPipeline } from './pipeline.ts'
-import { LoggedConversation } from './sessions/log.ts'
 import type { Session } from './sessions/session.ts'
 import { Undo } from './sessions/undo.ts'
 import { BUILT_IN_TOOLS } from './tools/built-in.ts'
@@ -26,6 +25,7 @@ import { Plan, todoWriteTool } from './tools/todo-write.ts'
 /** What a conversation takes from the process. */
 export interface Services {
   cwd: string
+  model: string
   maxTurns: number
   ask: Ask
   emit: Emit
@@ -56,13 +56,14 @@ export function startChat(services: Services, session: Session) {
   // A subagent would write its own plan over ours.
   const tools = [...shared, withMiddleware(todoWriteTool(plan))]
   const setup = { system, tools: tools.map(describeTool) }
-  const conversation = new LoggedConversation(setup, session.history, session.write)
+  const conversation = session.open(setup, services.model)
+  conversation.pinned = plan.pinned
 
   const turn: App['turn'] = (prompt, interrupt) => {
     undo.startTurn()
     const signal = hooks.startTurn(interrupt)
     const deprecated = { seen: readFileState, kept: outputDir }
-    const ctx = { cwd, signal, env, readFileState, outputDir, canRead, ...deprecated }
+    const ctx = { ...folders, signal, env, readFileState, outputDir, canRead, ...deprecated }
     const run: Run = (call) => runCall(call, tools, ctx)
     return hookedTurn(prompt, { conversation, ask, run, emit, signal, maxTurns }, hooks)
   }

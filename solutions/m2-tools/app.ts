@@ -19,7 +19,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
     'yellow',
   )
 
-  const services = { cwd, maxTurns, ask, emit, env }
+  const services = { cwd, home: io.home, maxTurns, ask, emit, env }
   let chat = startChat(services)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   function startAgain(): void {

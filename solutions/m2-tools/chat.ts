@@ -11,6 +11,7 @@ import { BUILT_IN_TOOLS } from './tools/built-in.ts'
 /** What a conversation takes from the process. */
 export interface Services {
   cwd: string
+  home: string
   maxTurns: number
   ask: Ask
   emit: Emit
@@ -18,14 +19,14 @@ export interface Services {
 }
 
 export function startChat(services: Services) {
-  const { cwd, maxTurns, ask, emit, env } = services
+  const { cwd, home, maxTurns, ask, emit, env } = services
   const readFileState = new ReadFileState()
 
   const tools: Tool[] = BUILT_IN_TOOLS
   const conversation = new Conversation({ tools: tools.map(describeTool) })
 
   const turn: App['turn'] = (prompt, signal) => {
-    const ctx = { cwd, signal, env, readFileState, seen: readFileState }
+    const ctx = { cwd, home, signal, env, readFileState, seen: readFileState }
     const run: Run = (call) => runCall(call, tools, ctx)
     return takeTurn(prompt, { conversation, ask, run, emit, signal, maxTurns })
   }

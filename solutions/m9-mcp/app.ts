@@ -36,7 +36,7 @@ export async function createApp(
   terminal: Terminal,
   emit: Emit,
 ): Promise<App> {
-  const { cwd, maxTurns } = options
+  const { cwd } = options
   const { screen } = terminal
   const meter = new Meter(options.model, options.maxCost)
   const model = askModel(connect(io.env), options)
@@ -52,19 +52,7 @@ export async function createApp(
   const first = new Session(folders, emit, await chooseSession(options, folders, terminal))
   const mcp = await startMcp(serverConfigs, { settings, folders, env, terminal, emit })
 
-  const services = {
-    cwd,
-    maxTurns,
-    ask,
-    emit,
-    env,
-    terminal,
-    policy,
-    folders,
-    settings,
-    hooks,
-    mcp,
-  }
+  const services = { ...options, ask, emit, env, terminal, policy, folders, settings, hooks, mcp }
   let chat = startChat(services, first)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
   function startAgain(): void {

@@ -31,7 +31,9 @@ export function readExtensions(
   env: NodeJS.ProcessEnv,
   emit: Emit,
 ) {
-  const hooks = settings.hooks.flatMap((section) => parseHooks(section, folders, emit))
+  const hooks = settings.hooks.flatMap(({ section, folder }) =>
+    parseHooks(section, { ...folders, cwd: folder }, emit),
+  )
   const serverConfigs = readServers(folders.cwd, settings.trusted, withProject(env, folders), emit)
   const commands = [...hooks, ...serverConfigs.filter((each) => 'command' in each)]
   return { hooks, serverConfigs, scripts: filesNamedBy(commands, folders) }
@@ -42,14 +44,9 @@ export async function startMcp(
   host: Host & { settings: Settings; terminal: Terminal },
 ) {
   const { settings, folders, env, terminal, emit } = host
+  const serverEnv = withProject(env, folders)
   const servers = await terminal.during(async (signal) => {
-    const started = await startServers(
-      configs,
-      folders.cwd,
-      withProject(env, folders),
-      signal,
-      emit,
-    )
+    const started = await startServers(configs, folders.cwd, serverEnv, signal, emit)
     // Ctrl-C while the agent is still starting means quit.
     if (signal.aborted) terminal.quit('SIGINT')
     return started
@@ -65,12 +62,11 @@ export async function startMcp(
 
 export function hooksFor(session: Session, host: Host & { hooks: Hook[]; policy: Policy }): Hooks {
   const { hooks, policy, folders, env, emit } = host
-  const { cwd } = folders
   const common = () => ({
     session_id: session.id,
     transcript_path: session.file,
-    cwd,
+    cwd: folders.cwd,
     permission_mode: PERMISSION_MODES[policy.mode],
   })
-  return new Hooks(hooks, { cwd, env: withProject(env, folders), emit, common })
+  return new Hooks(hooks, { env, emit, common })
 }

@@ -61,7 +61,7 @@ async function ask(messages: Message[], attempt = 0): Promise<Anthropic.Message>
     return await stream.finalMessage()
   } catch (error) {
     const { status = 500 } = error as APIError // A stream that broke has no status.
-    if (attempt === 3 || (status < 500 && status !== 429)) throw error
+    if (attempt === 2 || (status < 500 && status !== 429)) throw error
     await sleep(200 * 2 ** attempt)
     return ask(messages, attempt + 1)
   }

@@ -90,7 +90,7 @@ async function ask(agent: Agent, attempt = 0): Promise<Anthropic.Message> {
     return await stream.finalMessage()
   } catch (error) {
     const { status = 500 } = error as APIError // A stream that broke has no status.
-    if (attempt === 3 || (status < 500 && status !== 429)) throw error
+    if (attempt === 2 || (status < 500 && status !== 429)) throw error
     await sleep(200 * 2 ** attempt)
     return ask(agent, attempt + 1)
   }

@@ -12,6 +12,7 @@ export const milestone: Milestone = {
     'app.ts',
     'chat.ts',
     'core/conversation.ts',
+    'core/events.ts',
     'interaction/options.ts',
     'pipeline.ts',
     'providers/anthropic.ts',

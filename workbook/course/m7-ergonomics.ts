@@ -11,6 +11,8 @@ export const milestone: Milestone = {
   changes: [
     'app.ts',
     'chat.ts',
+    'context/compaction.ts',
+    'core/conversation.ts',
     'core/tool.ts',
     'interaction/activity.ts',
     'lib/folders.ts',

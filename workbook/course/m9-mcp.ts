@@ -13,6 +13,7 @@ export const milestone: Milestone = {
     'chat.ts',
     'core/tool.ts',
     'interaction/terminal.ts',
+    'lib/json.ts',
     'package.json',
     'permissions/gate.ts',
     'permissions/policy.ts',

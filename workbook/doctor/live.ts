@@ -31,9 +31,9 @@ export async function checkLive(live: Live): Promise<string> {
   return 'the model streamed a correct tool call'
 }
 
-async function ask({ url, key, model }: Live, prompt: string): Promise<Anthropic.Message> {
+async function ask({ url, key, model, fetch }: Live, prompt: string): Promise<Anthropic.Message> {
   // With no `authToken: null`, the SDK would add any token in the environment to the request.
-  const client = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0 })
+  const client = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0, fetch })
   const tool: Anthropic.Tool = {
     name: 'report',
     description: 'Reports a code to the person who is testing this connection.',

@@ -1,5 +1,6 @@
 // Checks what goes with the messages: tools, images, and what the chosen model allows.
 import type Anthropic from '@anthropic-ai/sdk'
+import { Ajv2020 } from 'ajv/dist/2020.js'
 import { checkText } from './check-history.ts'
 import { isObject } from './check-shape.ts'
 import type { Model } from './models.ts'
@@ -8,6 +9,8 @@ import { refuse } from './rules.ts'
 import type { ApiRequest } from './types.ts'
 
 const TOOL_NAME = /^[a-zA-Z0-9_-]{1,128}$/
+const DRAFT_2020 = 'https://json-schema.org/draft/2020-12/schema'
+const ajv = new Ajv2020({ validateFormats: false })
 const IMAGE_TYPES = ['image/jpeg', 'image/png', 'image/gif', 'image/webp']
 const MAX_IMAGE_BYTES = 10 * 1024 * 1024
 const MAX_IMAGE_PIXELS = 8000
@@ -53,6 +56,9 @@ function checkTools(tools: Anthropic.ToolUnion[]): void {
     }
     if (schema.type !== 'object') {
       refuse('schema-type', `${path}.input_schema.type: Input should be 'object'`)
+    }
+    if (!ajv.validate(DRAFT_2020, schema)) {
+      refuse('schema-draft', `${path}.input_schema: JSON schema is invalid. It must match JSON Schema draft 2020-12`)
     }
     if (tool.strict && usesNullable(schema)) {
       refuse('strict-schema', `${path}.input_schema: \`nullable\` is not supported in strict tools`)

@@ -23,6 +23,8 @@ export const RULES = {
   'repeated-tool': 'No two tools may have the same name.',
   'schema-type': "A tool's input_schema must have type 'object' at its root.",
   'schema-combinator': "A tool's input_schema may not have oneOf, allOf or anyOf at its root.",
+  'schema-draft':
+    "A tool's input_schema must be valid JSON Schema, draft 2020-12. There a tuple is prefixItems, and items is never a list.",
   'strict-schema': 'The schema of a strict tool may not use `nullable`. Use a list of types.',
   'unknown-field':
     'The API refuses fields that it does not know. Send only what it defines: a message, for one, has just role and content.',

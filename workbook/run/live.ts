@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { parse } from 'dotenv'
+import { EnvHttpProxyAgent } from 'undici'
 import { UserError } from '../cli/errors.ts'
 import { readBytes } from '../files.ts'
 import { textOf } from '../work/saved.ts'
@@ -14,6 +15,8 @@ export interface Live {
   url: string
   key: string
   model: string
+  /** Goes through the proxy that the environment names, and has no time limit of its own. */
+  fetch: typeof fetch
 }
 
 /** Each setting comes from the environment, or else from the workbook's .env. */
@@ -21,7 +24,7 @@ export function liveSettings(root: string, env: NodeJS.ProcessEnv): Live {
   const saved = readDotEnv(join(root, '.env'))
   const setting = (name: string) => env[name]?.trim() || saved.get(name)?.trim() || undefined
 
-  const key = setting('ANTHROPIC_API_KEY')
+  const key = setting('ANTHROPIC_API_KEY') ?? setting('ANTHROPIC_AUTH_TOKEN')
   if (!key) {
     throw new UserError(
       '--live needs a key, and ANTHROPIC_API_KEY is not set.',
@@ -40,7 +43,20 @@ export function liveSettings(root: string, env: NodeJS.ProcessEnv): Live {
     )
   }
   const model = setting('ANTHROPIC_MODEL') ?? DEFAULT_MODEL
-  return { url: (url.origin + url.pathname).replace(/\/+$/, ''), key, model }
+  return { url: (url.origin + url.pathname).replace(/\/+$/, ''), key, model, fetch: fetchFor(env) }
+}
+
+function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
+  const setting = (name: string) => env[name.toLowerCase()] || env[name] || ''
+  const noProxy = setting('NO_PROXY')
+  const dispatcher: unknown = new EnvHttpProxyAgent({
+    httpProxy: setting('HTTP_PROXY'),
+    httpsProxy: setting('HTTPS_PROXY'),
+    noProxy: noProxy === '*' ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  })
+  return (url, init) => fetch(url, { ...init, dispatcher } as RequestInit)
 }
 
 /** A setting that was lost in silence could send a local server's key to Anthropic. */

@@ -32,7 +32,7 @@ export function createRelay(live: Live, onExchange: (exchange: Exchange) => void
       request: (parsed(body) ?? {}) as Exchange['request'],
     }
     const headers = [...http.headers].filter(([name]) => SENT_ON.test(name))
-    const response = await fetch(live.url + pathname + search, {
+    const response = await live.fetch(live.url + pathname + search, {
       method: http.method,
       headers: [...headers, ['authorization', `Bearer ${live.key}`]],
       body: body || undefined,

@@ -15,7 +15,7 @@ import { LIVE_KEY, liveServer } from './running.ts'
 async function relayTo(reply, apiKey?) {
   const { fake, url } = await liveServer({ respond: () => reply })
   const seen = []
-  const relay = createRelay({ url, key: LIVE_KEY }, (exchange) => seen.push(exchange))
+  const relay = createRelay({ url, key: LIVE_KEY, fetch }, (exchange) => seen.push(exchange))
   const server = await listen(relay)
   onTestFinished(server.close)
   const { messages } = new Anthropic({

@@ -1,5 +1,6 @@
 // The command line, checked and turned into options.
 import { parseArgs } from 'node:util'
+import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
 import type { Io } from './io.ts'
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6'
@@ -10,14 +11,16 @@ export const HELP = `Usage: mini-agent [flags]
   -p, --print PROMPT       Answer one prompt and exit
   --model ID               The model (default: ANTHROPIC_MODEL, else ${DEFAULT_MODEL})
   --max-tokens N           The longest reply, in tokens (default: ${DEFAULT_MAX_TOKENS})
+  --idle-timeout S         Give up on a model that is silent this long (default: ${DEFAULT_IDLE_SECONDS} seconds)
   -h, --help               Show this
 
-The key comes from ANTHROPIC_API_KEY, and the server from ANTHROPIC_BASE_URL.`
+The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.`
 
 const FLAGS = {
   print: { type: 'string', short: 'p' },
   model: { type: 'string' },
   'max-tokens': { type: 'string' },
+  'idle-timeout': { type: 'string' },
   help: { type: 'boolean', short: 'h' },
 } as const
 
@@ -30,15 +33,32 @@ export function parseOptions(io: Io) {
     prompt: flags.print,
     model: flags.model || io.env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL,
     maxTokens: count('--max-tokens', flags['max-tokens']) ?? DEFAULT_MAX_TOKENS,
+    idleSeconds: count('--idle-timeout', flags['idle-timeout']),
     help: flags.help ?? false,
   }
 }
 
-function readFlags(args: string[]) {
+/** As in Claude Code, the prompt may stand anywhere after -p, and may start with a dash. */
+function readFlags(argv: string[]) {
+  const isDashed = (arg: string) => /^-(?!-?[a-z][\w-]*(=|$)|p|-$)/i.test(arg)
+  // parseArgs has no flags whose value is optional.
+  const bare = new Map(Object.entries({ '-p': '--print=', '--print': '--print=' }))
+  const args = argv.map(
+    (arg, at) => ((argv[at + 1] ?? '-').startsWith('-') && bare.get(arg)) || arg,
+  )
   try {
-    return parseArgs({ args, options: FLAGS }).values
+    const { values, positionals } = parseArgs({
+      args: args.filter((arg) => !isDashed(arg)),
+      options: FLAGS,
+      allowPositionals: true,
+    })
+    const words = [...positionals, ...args.filter(isDashed)]
+    if (values.print === '') values.print = words.shift() ?? ''
+    if (words.length === 0) return values
+    throw new Error(`Unexpected argument '${words[0]}'. Put a prompt in quotes, after -p`)
   } catch (error) {
-    throw new Error(`${(error as Error).message.replace(/\.$/, '')}. See --help for the flags.`)
+    const [problem] = (error as Error).message.split(/\. To specify|\.$/)
+    throw new Error(`${problem}. See --help for the flags.`)
   }
 }
 

@@ -6,6 +6,7 @@ import { z } from 'zod'
 export interface ToolContext {
   /** Absolute. It need not be the folder that the process started in. */
   cwd: string
+  home: string
   signal: AbortSignal
 }
 

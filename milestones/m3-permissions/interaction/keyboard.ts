@@ -22,9 +22,7 @@ export class Keyboard {
     this.#readline = createInterface({ input: stdin, output, terminal, crlfDelay: Infinity })
     this.#readline.on('line', (line) => this.#receive(line))
     this.#readline.on('SIGINT', () => {
-      this.#pasted = []
-      this.#readline.write(null, { ctrl: true, name: 'e' })
-      this.#readline.write(null, { ctrl: true, name: 'u' })
+      this.#clearLine()
       onCtrlC()
     })
     // After Ctrl-Z and `fg`, readline stays paused, and the shell has turned marking off.
@@ -57,9 +55,13 @@ export class Keyboard {
 
   /** Like `read`, but nothing that was typed before the question appeared can answer it. */
   async answer(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-    const typedAhead = this.#readline.terminal ? this.#queue.splice(0) : []
+    if (!this.#readline.terminal) return this.read(prompt, signal)
+    const [typedAhead, pasted, draft] = [this.#queue.splice(0), this.#pasted, this.#readline.line]
+    this.#clearLine()
     const line = await this.read(prompt, signal)
     this.#queue.unshift(...typedAhead)
+    this.#pasted = pasted
+    if (!this.#closed) this.#readline.write(draft)
     return line
   }
 
@@ -70,6 +72,12 @@ export class Keyboard {
 
   close(): void {
     if (!this.#closed) this.#readline.close()
+  }
+
+  #clearLine(): void {
+    this.#pasted = []
+    if (!this.#closed)
+      for (const name of ['e', 'u']) this.#readline.write(null, { ctrl: true, name })
   }
 
   #end(): void {

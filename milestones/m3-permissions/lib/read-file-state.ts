@@ -1,5 +1,7 @@
 // Remembers each file as the model last saw it, so that it cannot write over someone's later work.
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { MAX_FILE_BYTES } from './text.ts'
 
 export class ReadFileState {
   readonly #stamps = new Map<string, string>()
@@ -25,7 +27,9 @@ export class ReadFileState {
   }
 }
 
+/** By content: a file that was only touched, or saved unchanged, is as the model saw it. */
 function stampOf(file: string): string {
-  const { size, mtimeNs } = statSync(file, { bigint: true })
-  return `${size} ${mtimeNs}`
+  const stats = statSync(file)
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return `${stats.size} ${stats.mtimeMs}`
+  return createHash('sha256').update(readFileSync(file)).digest('hex')
 }

@@ -9,6 +9,8 @@ export interface Action {
   kind: 'read' | 'write' | 'bash' | 'tool'
   /** An absolute path, one simple command, or a tool's name. */
   target: string
+  /** The whole command line that it is a part of. */
+  line?: string
   /** Other ways to put a command, which deny rules also see: `rm x` for `sudo /bin/rm x`. */
   aliases?: string[]
   /** A command's arguments, as paths. Any of them may be a file that it reads or writes. */

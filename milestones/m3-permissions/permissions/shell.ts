@@ -33,7 +33,7 @@ export function actionsOfLine(line: string, folders: Folders): Action[] {
   let opaque = false
   visit(parse(line))
   if (opaque || actions.length === 0) actions.push({ kind: 'bash', target: line, opaque: true })
-  return actions
+  return actions.map((action) => ({ ...action, line }))
 
   function visit(node: SyntaxNode): void {
     if (!PLAIN.has(node.type) || (node.type === 'Script' && node.errors?.length)) opaque = true
@@ -56,7 +56,7 @@ export function actionsOfLine(line: string, folders: Folders): Action[] {
     actions.push({
       kind: 'bash',
       target: normalizeCommand(words),
-      aliases: runs.map((run) => run.join(' ')),
+      aliases: runs.flatMap(pastOptions),
       mentions: [...new Set(values)].filter((value) => !NOT_A_FILE.test(value)).map(pathOf),
     })
   }
@@ -83,6 +83,15 @@ export function simpleCommand(text: string): string | undefined {
   if (command.type !== 'Command' || !command.name) return undefined
   if (command.prefix.length > 0 || command.redirects.length > 0) return undefined
   return normalizeCommand([command.name, ...command.args].map(unquoted))
+}
+
+/** The command, and each way to read it without leading options: `git push` for `git -C . push`. */
+function pastOptions([program, ...args]: string[]): string[] {
+  // We cannot know which options take a value, so any word after one may be the subcommand.
+  const isOption = (at: number) => args[at]?.startsWith('-')
+  const end = args.findIndex((_, at) => !isOption(at) && !isOption(at - 1))
+  const starts = [...args.keys()].filter((at) => !isOption(at) && (end === -1 || at <= end))
+  return [...new Set([0, ...starts])].map((at) => [program, ...args.slice(at)].join(' '))
 }
 
 function scriptsOf([program, ...args]: string[]): string[] {

@@ -3,6 +3,8 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import { sendable } from './reply.ts'
 
+const NOTE = '<agent-note>'
+
 export interface Message {
   role: 'user' | 'assistant'
   content: Anthropic.ContentBlockParam[]
@@ -40,6 +42,11 @@ export class Conversation {
 /** A message's words, without its thinking, calls and results. */
 export function textOf({ content }: Message): string {
   return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
+}
+
+/** Words from this program. They travel as the user's, so they are marked. */
+export function agentNote(text: string): Message {
+  return userSays(`${NOTE}\n${text}\n</agent-note>`)
 }
 
 export function userSays(text: string): Message {

@@ -32,6 +32,11 @@ export class Terminal {
     return this.#keyboard !== undefined
   }
 
+  /** Is a person typing, who can be asked again? */
+  get isInteractive(): boolean {
+    return Boolean(this.#io.stdin.isTTY && this.#io.stdout.isTTY)
+  }
+
   /** The answer to a question, or undefined if none comes. */
   async answer(signal: AbortSignal): Promise<string | undefined> {
     return this.#keyboard?.answer('? ', signal)

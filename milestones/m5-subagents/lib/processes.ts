@@ -32,7 +32,7 @@ export async function exited(child: ChildProcess): Promise<Exit> {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
     throw new Error(
-      `Could not start ${child.spawnfile}. It must be installed and on the PATH; on Windows, use WSL.`,
+      `Could not start ${child.spawnfile}. It must be installed and on the PATH, and the working folder must still exist. On Windows, use WSL.`,
     )
   }
 }

@@ -2,6 +2,7 @@
 import { MAX_RESULTS } from './search.ts'
 
 const MAX_PAGE_CHARS = 25_000
+const SKIPPED = 'Ignored files and binary content were skipped, unless path names them.'
 
 /** As many results from the front as fit, and always at least one. */
 function fitting<T>(results: T[], format: (result: T) => string): string[] {
@@ -11,7 +12,7 @@ function fitting<T>(results: T[], format: (result: T) => string): string[] {
 }
 
 export function pageOf<T>(results: T[], format: (result: T) => string): string {
-  if (results.length === 0) return 'No matches. Try a looser pattern or a wider path.'
+  if (results.length === 0) return `No matches. ${SKIPPED} Try a looser pattern or a wider path.`
   const shown = fitting(results, format)
   const rest = results.length - shown.length
   if (rest > 0) shown.push(`[${rest} more not shown. Narrow the pattern, path or include.]`)

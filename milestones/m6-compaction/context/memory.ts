@@ -85,17 +85,16 @@ export function loadMemory(
     }
     const text = readText(file)
     if (text.length > room) {
-      emit({
-        type: 'notice',
-        text: `${file} was cut short: instructions are limited to ${MAX_MEMORY_CHARS} characters. Shorten them.`,
-      })
+      const limit = `instructions are limited to ${MAX_MEMORY_CHARS} characters`
+      emit({ type: 'notice', text: `${file} was cut short: ${limit}. Shorten them.` })
     }
     const kept = clip(text, room)
     room = Math.max(0, room - text.length)
     return kept
   }
 
-  return findMemoryFiles(folders).flatMap((start) => {
+  const starts = findMemoryFiles(folders)
+  const memory = starts.flatMap((start) => {
     const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
     const load: Load = (file) => {
       if (!isFile(file) || loaded.has(realPath(file))) return undefined
@@ -109,4 +108,11 @@ export function loadMemory(
     }
     return withImports(start, load, folders.home)
   })
+  const beside = starts.flatMap((start) =>
+    NAMES.flatMap((name) => fileNamed(dirname(start), name) ?? []),
+  )
+  for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
+    emit({ type: 'notice', text: `Left out ${file}: a folder gives one file. Import it with @.` })
+  }
+  return memory
 }

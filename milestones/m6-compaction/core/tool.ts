@@ -7,6 +7,7 @@ import type { ReadFileState } from '../lib/read-file-state.ts'
 export interface ToolContext {
   /** Absolute. It need not be the folder that the process started in. */
   cwd: string
+  home: string
   signal: AbortSignal
   /** For the programs that a tool starts. It holds no API key. */
   env: NodeJS.ProcessEnv

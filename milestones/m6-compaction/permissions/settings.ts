@@ -1,14 +1,13 @@
 // The user's settings and the project's. A project came from someone else, so until it is trusted
 // it can forbid things but grant nothing.
-
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import { writeAtomic } from '../lib/atomic-write.ts'
-import { type Folders, realPath } from '../lib/folders.ts'
+import { type Folders, projectFolders, realPath } from '../lib/folders.ts'
 import { keys, readJson } from '../lib/json.ts'
-import { repositoryRoot } from '../lib/paths.ts'
 import { parseRule, type Rule } from './rules.ts'
 
 export interface Settings {
@@ -19,21 +18,28 @@ export interface Settings {
 
 const version = z.literal(1, 'this agent reads version 1, so it may need an update').optional()
 
+/** Files that other agents read, or that people expect us to. */
+const NOT_READ = `.claude/settings.json .claude/settings.local.json .claude/commands .claude/rules
+  .claude/CLAUDE.md CLAUDE.local.md .agent/settings.local.json`.split(/\s+/)
+
 export function loadSettings(folders: Folders, trustNow: boolean, emit: Emit): Settings {
-  const user = readSettings(folders.home, folders)
-  const atHome = realPath(folders.home) === folders.cwd
-  const project = atHome ? undefined : readSettings(folders.cwd, folders)
-  // Starting in a subfolder must not shed the repository's deny rules.
-  const root = repositoryRoot(folders.cwd) ?? folders.cwd
-  const above = root === folders.cwd ? undefined : readSettings(root, { ...folders, cwd: root })
-  const trusted = checkTrust(folders, trustNow)
-  if (!trusted && project?.permissions.allow.length) emit(notTrusted('allow rules'))
-  const granting = trusted && project ? [user, project] : [user]
-  return {
-    allow: granting.flatMap(({ permissions }) => permissions.allow),
-    deny: [user, above, project].flatMap((settings) => settings?.permissions.deny ?? []),
-    trusted,
+  const { cwd, home } = folders
+  const trustedFolders = readTrusted(folders, trustNow)
+  const trusted = trustedFolders.includes(cwd)
+  const user = readSettings(home, folders)
+  const settings: Settings = { ...user.permissions, trusted }
+  // Starting in a subfolder must not shed the settings of the folders above it.
+  for (const folder of projectFolders(cwd).filter((each) => each !== realPath(home))) {
+    const { permissions } = readSettings(folder, { home, cwd: folder })
+    settings.deny = [...settings.deny, ...permissions.deny]
+    if (trusted || trustedFolders.includes(folder)) {
+      settings.allow = [...settings.allow, ...permissions.allow]
+    } else if (permissions.allow.length > 0) emit(notTrusted('allow rules'))
+    const unread = NOT_READ.filter((name) => existsSync(join(folder, name)))
+    const text = `This agent does not read ${unread.join(', ')} in ${folder}. It reads .agent/ and AGENT.md.`
+    if (unread.length > 0) emit({ type: 'notice', text })
   }
+  return settings
 }
 
 export function notTrusted(what: string) {
@@ -62,14 +68,13 @@ function readSettings(folder: string, folders: Folders) {
 }
 
 /** The list is kept at home, where no project can add itself to it. */
-function checkTrust({ cwd, home }: Folders, trustNow: boolean): boolean {
+function readTrusted({ cwd, home }: Folders, trustNow: boolean): string[] {
   const file = join(home, '.agent', 'trusted.json')
   const { folders } = readJson(
     file,
     z.object({ version, folders: z.array(z.string()).default([]) }),
   )
-  if (folders.includes(cwd)) return true
-  if (!trustNow) return false
+  if (!trustNow || folders.includes(cwd)) return folders
   writeAtomic(file, JSON.stringify({ version: 1, folders: [...folders, cwd] }, null, 2))
-  return true
+  return [...folders, cwd]
 }

@@ -1,9 +1,9 @@
 // What the two search tools share: where they look, which files count, and the order of results.
 import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, sep } from 'node:path'
-import picomatch from 'picomatch'
 import { z } from 'zod'
 import type { ToolContext } from '../core/tool.ts'
+import { globTest } from '../lib/glob.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
 
 export const MAX_RESULTS = 100
@@ -40,9 +40,7 @@ export function globMatcher(glob: string, place: Place, ctx: ToolContext) {
   if (glob.startsWith('!'))
     throw new Error('A glob cannot start with "!". Use exclude, without it.')
   const clean = glob.replace(/\/$/, '/**')
-  // Brackets are glob syntax, but also part of real names such as app/(shop)/[...slug].
-  const readings = new Set([clean, clean.replace(/[()[\]]/g, '\\$&')])
-  const matches = picomatch([...readings], { dot: true })
+  const matches = globTest(/^~\//.test(clean) ? resolvePath(clean, ctx) : clean)
   if (!clean.includes('/')) return (file: string): boolean => matches(basename(file))
   return (file: string): boolean =>
     [showPath(file, { cwd: place.folder }), showPath(file, ctx), file].some((path) => matches(path))

@@ -11,8 +11,12 @@ export function withCustom(
   screen: Screen,
 ): Command[] {
   const taken = ['help', 'exit', ...builtIn.map(({ name }) => name)]
-  const added = custom.flatMap(({ name, help, template }): Command[] => {
-    const prompt = (args: string) => fillIn(template, args).trim() || `/${name}`
+  const added = custom.flatMap(({ name, help, template, ignored = [] }): Command[] => {
+    const prompt = (args: string) => {
+      const note = `Ignored in ${name}.md: ${ignored.join(', ')}. Only $ARGUMENTS and description work.`
+      if (ignored.length > 0) screen.note(note, 'yellow')
+      return fillIn(template, args).trim() || `/${name}`
+    }
     if (!taken.includes(name))
       return [{ name, help, prompt, run: (args, signal) => turn(prompt(args), signal) }]
     screen.note(`/${name} is built in. To use your ${name}.md, rename it.`, 'yellow')

@@ -18,6 +18,8 @@ export interface Setup {
 
 export class Conversation {
   readonly setup: Setup
+  /** What compaction must keep word for word, whatever the summary says. */
+  pinned = (): string => ''
   #messages: readonly Message[] = []
 
   constructor(setup: Setup) {

@@ -8,9 +8,10 @@ import { readText } from './text.ts'
 
 /** A file that is missing or empty counts as `{}`. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T {
-  // A link to nowhere is found too: rules that were meant to be there must not vanish quietly.
-  const file = entriesNamed(dirname(path), basename(path)).at(0)
+  let file: string | undefined
   try {
+    // A link to nowhere is found too: rules that were meant to be there must not vanish quietly.
+    file = entriesNamed(dirname(path), basename(path)).at(0)
     const text = file ? readText(file, 'it') : ''
     return schema.parse(text.trim() === '' ? {} : parseJson(text))
   } catch (error) {

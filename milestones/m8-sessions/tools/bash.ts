@@ -8,6 +8,9 @@ import { LAST_FAILURE, saveOutput } from './saved-output.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
+/** Linux takes no argument longer than 128 KiB. */
+const MAX_COMMAND_BYTES = 128_000
+const TOO_LONG = `Over ${MAX_COMMAND_BYTES} bytes is too long. Write a script file, and run that`
 
 interface Ending extends Exit {
   timedOut: boolean
@@ -64,7 +67,11 @@ It has no input, and anything left in the background is killed when the command 
 Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output are shown, with the path of a file that holds the rest.`,
   risk: 'execute',
   schema: z.object({
-    command: z.string().min(1).describe('A line of bash'),
+    command: z
+      .string()
+      .min(1)
+      .refine((line) => Buffer.byteLength(line) <= MAX_COMMAND_BYTES, TOO_LONG)
+      .describe('A line of bash'),
     timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
   }),
   effects: ({ command }) => [{ shell: command }],

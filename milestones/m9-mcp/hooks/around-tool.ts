@@ -1,5 +1,5 @@
 // PreToolUse and PostToolUse: the hooks on either side of a tool call.
-import type { Tool, ToolContext } from '../core/tool.ts'
+import { filesWrittenBy, type Tool, type ToolContext } from '../core/tool.ts'
 import type { Folders } from '../lib/folders.ts'
 import { describeProblem } from '../lib/json.ts'
 import { actionsOf } from '../permissions/actions.ts'
@@ -26,7 +26,11 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
       const call = { ...view, tool_use_id: ctx.toolCallId, ...more }
       const answer = await hooks.fire(event, call, ctx.signal, ({ matcher, only }) => {
         if (!matcher.test(tool.name) && !matcher.test(view.tool_name)) return false
-        return !only || actionsOf(tool, input, folders).some((act) => applies(only, act, tool.name))
+        if (!only) return true
+        // We cannot tell what an opaque line would run, so the hook must get to see it.
+        return actionsOf(tool, input, folders).some(
+          (act) => act.opaque || applies(only, act, tool.name),
+        )
       })
       answers.push({ ...answer, input: answer.input && restore(answer.input) })
     }
@@ -50,11 +54,15 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
     ...tool,
     async execute(input, ctx) {
       const result = await tool.execute(input, ctx)
-      // The call has run, so its result must get back even if the turn ends here.
       const answer = await fire('PostToolUse', tool, input, ctx, { tool_response: result }).catch(
-        () => {},
+        // Ctrl-C stopped a hook that might have redacted the result.
+        (): HookAnswer => ({
+          output: 'The call ran. The user interrupted before its result came.',
+        }),
       )
-      return withNotes([answer?.block, answer?.context], result)
+      // A formatter's change is part of this write, and must not make the next edit look stale.
+      for (const file of filesWrittenBy(tool, input, ctx)) ctx.readFileState.record(file)
+      return withNotes([answer.block, answer.context], answer.output ?? result)
     },
   })
 

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { Emit } from '../core/events.ts'
 import type { Folders } from '../lib/folders.ts'
-import { describeProblem } from '../lib/json.ts'
+import { describeProblem, ignoredKeys } from '../lib/json.ts'
 import { parseRule, type Rule } from '../permissions/rules.ts'
 
 const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'] as const
@@ -12,6 +12,8 @@ const DEFAULT_TIMEOUT_SECONDS = 600
 
 export interface Hook {
   event: HookEvent
+  /** The project folder whose settings hold it. */
+  folder: string
   /** Tests a tool's name. */
   matcher: RegExp
   /** The hook runs only for a call that this rule matches. */
@@ -35,11 +37,12 @@ const hookSchema = z.object({
 
 /** The settings hold events, an event holds groups, and a group holds a matcher and its hooks. */
 export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook[] {
+  const report = (text?: string) => text && emit({ type: 'notice', text })
   function orLeaveOut<T>(what: string, parse: () => T[]): T[] {
     try {
       return parse()
     } catch (error) {
-      emit({ type: 'notice', text: `Left out ${what} of the settings: ${describeProblem(error)}` })
+      report(`Left out ${what} of the settings: ${describeProblem(error)}`)
       return []
     }
   }
@@ -47,11 +50,16 @@ export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook
     const event = EVENTS.find((event) => event.toLowerCase() === name.trim().toLowerCase())
     if (!event) throw new Error(`the events are ${EVENTS.join(', ')}.`)
     const { matcher, hooks } = groupSchema.parse(group)
+    const isForTools = event.endsWith('ToolUse')
+    const usesMatcher = isForTools || matcher.length <= 1
+    report(ignoredKeys(group, usesMatcher ? ['matcher', 'hooks'] : ['hooks'], `a ${name} hook`))
     return hooks.flatMap((entry) =>
       orLeaveOut(`a ${name} hook`, () => {
         const hook = hookSchema.parse(entry)
+        const known = Object.keys(hookSchema.shape).filter((key) => isForTools || key !== 'if')
+        report(ignoredKeys(entry, known, `a ${name} hook`))
         const only = hook.if ? parseRule(hook.if, 'deny', folders) : undefined
-        return [{ ...hook, event, only, matcher: matcherOf(matcher.trim()) }]
+        return [{ ...hook, event, folder: folders.cwd, only, matcher: matcherOf(matcher.trim()) }]
       }),
     )
   }

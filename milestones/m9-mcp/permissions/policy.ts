@@ -50,10 +50,8 @@ export class Policy {
   judge(tool: Tool, input: unknown, hookDecision?: HookDecision): Verdict {
     const actions = actionsOf(tool, input, this.#folders)
     const rule = actions.map((action) => this.#denial(action, tool.name)).find(Boolean)?.text
-    // An opaque line is remembered only whole: "always" to `cd tmp && rm x` is not yes to `rm x`.
-    const whole = actions.find(({ opaque }) => opaque)
     const decision = decideAll(actions, (action) => {
-      const facts = this.#facts(action, tool, whole ?? action)
+      const facts = this.#facts(action, tool)
       // A hook's "allow" counts as an allow rule, so it beats neither a deny rule nor a guard.
       const own = decide(
         { ...facts, allowed: facts.allowed || hookDecision === 'allow' },
@@ -62,7 +60,7 @@ export class Policy {
       return own === 'allow' && hookDecision === 'ask' ? 'ask' : own
     })
     const guarded = actions.some((action) => this.#isGuarded(action))
-    return { decision, rule, guarded, actions: whole ? [whole] : actions }
+    return { decision, rule, guarded, actions: actions.map(asRemembered) }
   }
 
   remember({ actions, guarded }: Verdict): void {
@@ -76,14 +74,14 @@ export class Policy {
 
   canRead = (file: string): boolean => !this.#denial({ kind: 'read', target: file })
 
-  #facts(action: Action, tool: Tool, rememberedAs: Action): Facts {
+  #facts(action: Action, tool: Tool): Facts {
     const byRule =
       !action.opaque && this.#settings.allow.some((rule) => applies(rule, action, tool.name))
     return {
       risk: riskOf(action, tool),
       denied: this.#denial(action, tool.name) !== undefined,
       guarded: this.#isGuarded(action),
-      allowed: byRule || this.#allowlist?.has(rememberedAs) === true,
+      allowed: byRule || this.#allowlist?.has(asRemembered(action)) === true,
     }
   }
 
@@ -107,6 +105,11 @@ export class Policy {
     if (files.some((file) => this.#scripts.includes(realPath(file)))) return true
     return files.some(outside) || files.some(denied) || anyProtected(files, this.#folders)
   }
+}
+
+/** A line is remembered whole and as written. A quote, a pipe or a `cd` changes what its parts do. */
+function asRemembered(action: Action): Action {
+  return action.line === undefined ? action : { kind: 'bash', target: action.line }
 }
 
 function riskOf({ kind }: Action, tool: Tool): Risk {

@@ -8,12 +8,15 @@ const WORD = /("[^"]*"|'[^']*'|[^\s;&|<>()])+/g
 
 /** Every existing file that these commands name. It cannot see what those files run in turn. */
 export function filesNamedBy(
-  commands: { command: string; args?: string[] }[],
+  commands: { command: string; args?: string[]; folder?: string }[],
   folders: Folders,
 ): string[] {
   return commands
-    .flatMap(({ command, args = [] }) => [command, ...args, ...(command.match(WORD) ?? [])])
-    .map((word) => pathOf(word, folders))
+    .flatMap(({ command, args = [], folder: cwd = folders.cwd }) =>
+      [command, ...args, ...(command.match(WORD) ?? [])].map((word) =>
+        pathOf(word, { ...folders, cwd }),
+      ),
+    )
     .filter((path) => existsSync(path) && statSync(path).isFile())
 }
 

@@ -23,7 +23,12 @@ export async function parseScript(file: string, text: string): Promise<ParseResu
   // Loaded late, since many runs never need it.
   const { parseSync } = await import('oxc-parser')
   // People write JSX in .js files.
-  return parseSync(file.toLowerCase(), text, /js$/i.test(file) ? { lang: 'jsx' } : {})
+  const options = /js$/i.test(file) ? ({ lang: 'jsx' } as const) : {}
+  const parsed = parseSync(file.toLowerCase(), text, options)
+  if (parsed.errors.length === 0 || !/\.c?js$/i.test(file)) return parsed
+  // CommonJS allows more, such as `return` outside a function.
+  const asScript = parseSync(file.toLowerCase(), text, { ...options, sourceType: 'commonjs' })
+  return asScript.errors.length < parsed.errors.length ? asScript : parsed
 }
 
 /** A rough count, which takes brackets in strings and comments for real ones. */

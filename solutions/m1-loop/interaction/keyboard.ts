@@ -22,9 +22,7 @@ export class Keyboard {
     this.#readline = createInterface({ input: stdin, output, terminal, crlfDelay: Infinity })
     this.#readline.on('line', (line) => this.#receive(line))
     this.#readline.on('SIGINT', () => {
-      this.#pasted = []
-      this.#readline.write(null, { ctrl: true, name: 'e' })
-      this.#readline.write(null, { ctrl: true, name: 'u' })
+      this.#clearLine()
       onCtrlC()
     })
     // After Ctrl-Z and `fg`, readline stays paused, and the shell has turned marking off.
@@ -62,6 +60,12 @@ export class Keyboard {
 
   close(): void {
     if (!this.#closed) this.#readline.close()
+  }
+
+  #clearLine(): void {
+    this.#pasted = []
+    if (!this.#closed)
+      for (const name of ['e', 'u']) this.#readline.write(null, { ctrl: true, name })
   }
 
   #end(): void {

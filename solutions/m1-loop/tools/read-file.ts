@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { defineTool } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
-import { clip, linesOf, readText } from '../lib/text.ts'
+import { clip, encodingNote, linesOf, readText } from '../lib/text.ts'
 
 const MAX_LINES = 2000
 const MAX_PAGE_CHARS = 25_000
@@ -54,6 +54,6 @@ export const readFileTool = defineTool({
   async execute({ path, start_line, end_line = Infinity }, ctx) {
     const file = resolvePath(path, ctx)
     const text = readText(file, showPath(file, ctx))
-    return page(linesOf(text), start_line, end_line)
+    return encodingNote(file, text) + page(linesOf(text), start_line, end_line)
   },
 })

@@ -1,13 +1,13 @@
 // Getting text out of a file, and truncating text without breaking it.
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { isUtf8 } from 'node:buffer'
+import { readFileSync, statSync } from 'node:fs'
 
 export const MAX_FILE_BYTES = 10_000_000
 
 /** A file's bytes. Errors call it `name`. */
 export function readBytes(file: string, name: string): Buffer {
-  if (!existsSync(file))
-    throw new Error(`${name} does not exist. List its folder to check the name.`)
-  const stats = statSync(file)
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (!stats) throw new Error(`${name} does not exist. List its folder to check the name.`)
   if (stats.isDirectory()) throw new Error(`${name} is a directory. Use list_directory on it.`)
   // Reading a pipe or a device might never end.
   if (!stats.isFile()) throw new Error(`${name} is not a regular file, so it cannot be read.`)
@@ -30,6 +30,12 @@ export function readText(file: string, name: string = file): string {
   const text = decode(readBytes(file, name))
   if (!text.includes('\0')) return text
   throw new Error(`${name} is a binary file, so it cannot be shown as text.`)
+}
+
+/** Decoding puts \ufffd for bytes that are not UTF-8. The model must not take that for the text. */
+export function encodingNote(file: string, text: string): string {
+  if (!text.includes('\ufffd') || isUtf8(readFileSync(file))) return ''
+  return '[This file is not UTF-8, so \ufffd stands for bytes that cannot be shown.]\n'
 }
 
 export function linesOf(text: string): string[] {

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs'
 import { z } from 'zod'
 import { defineTool, type ToolContext } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
+import { safeWrite } from '../lib/safe-write.ts'
 import { readBytes } from '../lib/text.ts'
 
 // It becomes a regular expression, and those have a size limit of their own.
@@ -82,7 +83,7 @@ include enough of the lines around it. To create a file, use write_file.`,
   schema: editSchema,
   async execute(input, ctx) {
     const { file, name, after } = planEdit(input, ctx)
-    writeFileSync(file, after)
+    await safeWrite(file, after, () => writeFileSync(file, after))
     ctx.readFileState.record(file)
     return `Edited ${name}.`
   },

@@ -1,8 +1,9 @@
 // Saved rules, such as bash(npm test *) and read(secrets/**): reading one, and matching it.
-import { resolve } from 'node:path'
-import picomatch from 'picomatch'
+import { existsSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
 import { type Folders, realPath } from '../lib/folders.ts'
-import { isInside, showPath } from '../lib/paths.ts'
+import { globTest } from '../lib/glob.ts'
+import { isInside, normalizeName, resolvePath } from '../lib/paths.ts'
 import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
 import type { Action } from './actions.ts'
 import { simpleCommand } from './shell.ts'
@@ -14,6 +15,8 @@ export interface Rule {
   matches(action: Action): boolean
 }
 
+/** Quotes, a list, a variable, a Windows path, or the home of another user. */
+const NOT_A_GLOB = /^[!"'`“”‘’]|,\s|\),|\)\s+\w+\(|\$[{A-Z]|%\w+%|\\(?![()[\]{}])|^~[^/$]*\w\//
 const KINDS = ['bash', 'read', 'write']
 const TOOL_NAMES = BUILT_IN_TOOLS.map(({ name }) => name)
 
@@ -37,15 +40,17 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
     )
   }
   const matches =
-    name === 'bash' ? commandMatcher(pattern, list) : pathMatcher(pattern, list, folders)
+    name === 'bash' ? commandMatcher(pattern, list) : pathMatcher(inside, list, folders)
   return { text, name, matches }
 }
 
 /** `*` stands for any text. `ls *` also matches a bare `ls`, and never `lsof`. */
 function commandMatcher(pattern: string, list: 'allow' | 'deny'): Rule['matches'] {
   const command = simpleCommand(pattern.replace(/:\*$/, ' *'))
-  if (!command) {
-    throw new Error(`"${pattern}" could never match. Name one command, with no operator or VAR=.`)
+  if (!command || /^[“‘]/.test(command)) {
+    throw new Error(
+      `"${pattern}" could never match. Name one command, with no operator, VAR= or quotes round it.`,
+    )
   }
   const source = command
     .replace(/[\\^$.+?()[\]{}|]/g, '\\$&')
@@ -58,20 +63,35 @@ function commandMatcher(pattern: string, list: 'allow' | 'deny'): Rule['matches'
 
 /** As in .gitignore, a bare name matches at any depth, and a folder covers what is in it. */
 function pathMatcher(pattern: string, list: 'allow' | 'deny', folders: Folders): Rule['matches'] {
-  if (/^[!"']|,\s|\)[\s,]/.test(pattern)) {
-    throw new Error(`"${pattern}" could never match. Give one glob, with no quotes and no "!".`)
+  const exact = resolvePath(pattern, folders)
+  const glob = pattern.trim().replace(/(?<=.)\/$/, '')
+  if (NOT_A_GLOB.test(glob) && !existsSync(exact)) {
+    throw new Error(
+      `"${glob}" could never match. Give one glob, with / between folders and ~ for home, and with no quotes, variables or "!".`,
+    )
   }
-  const trimmed = pattern.replace(/(?<=.)\/$/, '')
-  const { base, glob } = picomatch.scan(/\/|^[~.]$/.test(trimmed) ? trimmed : `**/${trimmed}`)
-  const fold = (path: string) => (list === 'deny' ? path.normalize().toLowerCase() : path)
-  const root = resolve(
-    folders.cwd,
-    base.replace(/^~(?=\/|$)/, () => folders.home),
-  )
-  const roots = [root, realPath(root)].map(fold)
-  const below = glob ? picomatch([fold(glob), `${fold(glob)}/**`], { dot: true }) : () => true
-  const covers = (path: string) =>
-    roots.some((cwd) => isInside(cwd, path) && (glob === '**' || below(showPath(path, { cwd }))))
-  return ({ target }) =>
-    covers(fold(realPath(target))) || (list === 'deny' && covers(fold(resolve(target))))
+  const globs = [/\/|^[~.]$/.test(glob) ? glob : `**/${glob}`]
+  // In Claude Code, /a starts at the project, and a denied a/** matches at any depth.
+  if (/^\/[^/]/.test(glob) && (list === 'deny' || !existsSync(`/${glob.split('/')[1]}`))) {
+    globs.push(`.${glob}`)
+  }
+  if (list === 'deny' && /^[^/]+\/\*\*$/.test(glob)) globs.push(`**/${glob}`)
+
+  const fold = (path: string) => (list === 'deny' ? normalizeName(path).toLowerCase() : path)
+  // The pattern is also tried as a plain path, whatever characters it holds.
+  const places = [{ root: exact, rest: '' }, ...globs.map((each) => splitGlob(each, folders))]
+  const tests = places.map(({ root, rest }) => {
+    const roots = [root, realPath(root)].map(fold)
+    const below = rest && rest !== '**' ? globTest(fold(rest), `${fold(rest)}/**`) : () => true
+    return (path: string) => roots.some((cwd) => isInside(cwd, path) && below(relative(cwd, path)))
+  })
+  const covers = (path: string) => tests.some((test) => test(fold(path)))
+  return ({ target }) => covers(realPath(target)) || (list === 'deny' && covers(resolve(target)))
+}
+
+/** The folder that a glob starts in, and the part with wildcards. */
+function splitGlob(glob: string, folders: Folders): { root: string; rest: string } {
+  const wild = glob.search(/[*?[{(\\]/)
+  const at = wild === -1 ? glob.length : glob.lastIndexOf('/', wild) + 1
+  return { root: resolvePath(glob.slice(0, at), folders), rest: glob.slice(at) }
 }

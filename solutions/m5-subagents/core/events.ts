@@ -1,4 +1,5 @@
 // What the agent reports as it works. The core prints nothing: it emits these, and a screen listens.
+import type Anthropic from '@anthropic-ai/sdk'
 import type { Call, Result } from './calls.ts'
 
 export type AgentEvent =
@@ -6,6 +7,8 @@ export type AgentEvent =
   | { type: 'notice'; text: string }
   | { type: 'call'; call: Call }
   | { type: 'result'; result: Result }
+  /** The tokens of a request that failed or was interrupted. They are paid for all the same. */
+  | { type: 'spent'; usage: Partial<Anthropic.Usage> }
   | { type: 'subagent'; event: AgentEvent }
 
 export type Emit = (event: AgentEvent) => void

@@ -1,6 +1,7 @@
 // The agent's two folders, and where a path really leads.
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
+import { repositoryRoot } from './paths.ts'
 
 export interface Folders {
   cwd: string
@@ -40,7 +41,14 @@ export function entriesNamed(folder: string, name: string): string[] {
       .filter((entry) => entry.toLowerCase() === name.toLowerCase())
       .sort((a, b) => Number(b === name) - Number(a === name))
       .map((entry) => join(folder, entry))
-  } catch {
-    return []
+  } catch (error) {
+    // A folder that cannot be read may hold deny rules, so it must not pass for an empty one.
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return []
+    throw error
   }
+}
+
+/** Each folder from the repository's root down to `cwd`. Any of them may hold settings. */
+export function projectFolders(cwd: string): string[] {
+  return (repositoryRoot(cwd) ?? cwd) === cwd ? [cwd] : [...projectFolders(dirname(cwd)), cwd]
 }

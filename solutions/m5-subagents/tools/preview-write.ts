@@ -4,7 +4,7 @@ import { structuredPatch } from 'diff'
 import type { ToolContext } from '../core/tool.ts'
 import { realPath } from '../lib/folders.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
-import { decode, readText } from '../lib/text.ts'
+import { decode, encodingNote, readText } from '../lib/text.ts'
 
 const MAX_DIFF_LINES = 400
 
@@ -20,7 +20,9 @@ export function previewWrite(path: string, content: string, ctx: ToolContext): s
 
 function textOf(file: string): string {
   try {
-    return existsSync(file) ? readText(file) : ''
+    const text = existsSync(file) ? readText(file) : ''
+    // Else a line whose bytes would change could look the same on both sides.
+    return encodingNote(file, text) + text
   } catch {
     return '(a file that cannot be shown)\n'
   }

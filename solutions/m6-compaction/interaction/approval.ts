@@ -4,6 +4,8 @@ import { preview } from '../permissions/preview.ts'
 import type { Terminal } from './terminal.ts'
 
 const COLOURS = { '+': 'green', '-': 'red' } as const
+/** Neither a plain yes nor a reason to refuse: nothing, a slash command, or a yes with more words. */
+const UNCLEAR = /^($|\/|(y+|ye[aps]h?|a|always|ok|okay|sure)\b)/i
 
 export function askPerson(terminal: Terminal): Approve {
   const { screen } = terminal
@@ -24,13 +26,19 @@ export function askPerson(terminal: Terminal): Approve {
     const always = guarded ? '' : `, [a]lways for this ${thing}`
     screen.note(`Allow ${tool.name}? [y]es${always}, or [n]o and why`, 'yellow')
 
-    const line = (await terminal.answer(ctx.signal))?.trim() ?? ''
-    // Ctrl-C leaves the cursor on the question's line.
-    if (ctx.signal.aborted) screen.note('')
-    ctx.signal.throwIfAborted()
-    if (/^y(es)?$/i.test(line)) return { kind: 'yes' }
-    if (/^a(lways)?$/i.test(line)) return { kind: 'always' }
-    // Anything else is a no, "yes, but in another file" included.
-    return { kind: 'no', reason: line.replace(/^no?($|[\s,.:]+)/i, '') }
+    while (true) {
+      const line = (await terminal.answer(ctx.signal))?.trim()
+      // Ctrl-C leaves the cursor on the question's line.
+      if (ctx.signal.aborted) screen.note('')
+      ctx.signal.throwIfAborted()
+      if (line === undefined) return { kind: 'no', reason: '' }
+      if (/^y(es)?$/i.test(line)) return { kind: 'yes' }
+      if (/^a(lways)?$/i.test(line)) return { kind: 'always' }
+      // A script cannot be asked again, so there "yes, but in another file" is a no.
+      if (!terminal.isInteractive || !UNCLEAR.test(line)) {
+        return { kind: 'no', reason: line.replace(/^no?($|[\s,.:]+)/i, '') }
+      }
+      screen.note('Answer y or a by itself, or n and a reason. A command must wait.', 'yellow')
+    }
   }
 }

@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { parseMode } from '../permissions/policy.ts'
+import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
 import type { Io } from './io.ts'
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6'
@@ -15,6 +16,7 @@ export const HELP = `Usage: mini-agent [flags]
   -p, --print PROMPT       Answer one prompt and exit
   --model ID               The model (default: ANTHROPIC_MODEL, else ${DEFAULT_MODEL})
   --max-tokens N           The longest reply, in tokens (default: ${DEFAULT_MAX_TOKENS})
+  --idle-timeout S         Give up on a model that is silent this long (default: ${DEFAULT_IDLE_SECONDS} seconds)
   --cwd DIR                The folder to work in (default: this one)
   --max-turns N            The most requests for one prompt (default: ${DEFAULT_MAX_TURNS})
   --mode MODE              What needs no approval: default (reads), accept-edits, yolo (all)
@@ -23,12 +25,13 @@ export const HELP = `Usage: mini-agent [flags]
   --context-window TOKENS  Compact as if the window were this size (default: the model's)
   -h, --help               Show this
 
-The key comes from ANTHROPIC_API_KEY, and the server from ANTHROPIC_BASE_URL.`
+The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.`
 
 const FLAGS = {
   print: { type: 'string', short: 'p' },
   model: { type: 'string' },
   'max-tokens': { type: 'string' },
+  'idle-timeout': { type: 'string' },
   cwd: { type: 'string' },
   'max-turns': { type: 'string' },
   mode: { type: 'string' },
@@ -47,6 +50,7 @@ export function parseOptions(io: Io) {
     prompt: flags.print,
     model: flags.model || io.env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL,
     maxTokens: count('--max-tokens', flags['max-tokens']) ?? DEFAULT_MAX_TOKENS,
+    idleSeconds: count('--idle-timeout', flags['idle-timeout']),
     cwd: folder(resolve(io.cwd, flags.cwd ?? '.')),
     maxTurns: count('--max-turns', flags['max-turns']) ?? DEFAULT_MAX_TURNS,
     mode: parseMode(flags.mode ?? 'default'),
@@ -57,11 +61,27 @@ export function parseOptions(io: Io) {
   }
 }
 
-function readFlags(args: string[]) {
+/** As in Claude Code, the prompt may stand anywhere after -p, and may start with a dash. */
+function readFlags(argv: string[]) {
+  const isDashed = (arg: string) => /^-(?!-?[a-z][\w-]*(=|$)|p|-$)/i.test(arg)
+  // parseArgs has no flags whose value is optional.
+  const bare = new Map(Object.entries({ '-p': '--print=', '--print': '--print=' }))
+  const args = argv.map(
+    (arg, at) => ((argv[at + 1] ?? '-').startsWith('-') && bare.get(arg)) || arg,
+  )
   try {
-    return parseArgs({ args, options: FLAGS }).values
+    const { values, positionals } = parseArgs({
+      args: args.filter((arg) => !isDashed(arg)),
+      options: FLAGS,
+      allowPositionals: true,
+    })
+    const words = [...positionals, ...args.filter(isDashed)]
+    if (values.print === '') values.print = words.shift() ?? ''
+    if (words.length === 0) return values
+    throw new Error(`Unexpected argument '${words[0]}'. Put a prompt in quotes, after -p`)
   } catch (error) {
-    throw new Error(`${(error as Error).message.replace(/\.$/, '')}. See --help for the flags.`)
+    const [problem] = (error as Error).message.split(/\. To specify|\.$/)
+    throw new Error(`${problem}. See --help for the flags.`)
   }
 }
 

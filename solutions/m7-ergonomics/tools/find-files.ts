@@ -28,7 +28,9 @@ It skips what .gitignore excludes, and shows ${MAX_RESULTS} files, newest first.
   effects: ({ path }) => [{ read: path }],
   async execute(input, ctx) {
     const place = placeOf(input, ctx)
-    const files = select(await find(input.pattern, place, ctx), input, place, ctx)
+    const matches = globMatcher(input.pattern, place, ctx)
+    const narrowing = { ...ctx, isWanted: (path: string) => matches(join(place.folder, path)) }
+    const files = select(await find(input.pattern, place, narrowing), input, place, ctx)
     return pageOf(files, (file) => showPath(file, ctx), input.offset, describeScope(input, ctx))
   },
 })

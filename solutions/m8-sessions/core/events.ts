@@ -7,6 +7,8 @@ export type AgentEvent =
   | { type: 'notice'; text: string }
   | { type: 'call'; call: Call }
   | { type: 'result'; result: Result }
+  /** The tokens of a request that failed or was interrupted. They are paid for all the same. */
+  | { type: 'spent'; usage: Partial<Anthropic.Usage> }
   /** `toolCallId` is that of the task call. The task tool adds it. */
   | { type: 'subagent'; event: AgentEvent; toolCallId?: string }
   | { type: 'reply'; reply: Anthropic.Message }

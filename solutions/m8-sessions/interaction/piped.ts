@@ -13,7 +13,12 @@ export async function withPiped(
   screen: Screen,
   signal: AbortSignal,
 ): Promise<string> {
-  if (stdin.isTTY) return prompt
+  const whole = stdin.isTTY ? prompt : `${prompt}\n\n${await readPiped(stdin, screen, signal)}`
+  if (whole.trim() !== '' || signal.aborted) return whole.replace(/^\n\n|\n\n$/g, '')
+  throw new Error('The prompt is empty. Put some text after -p, or pipe it in.')
+}
+
+async function readPiped(stdin: Io['stdin'], screen: Screen, signal: AbortSignal): Promise<string> {
   // A parent program may leave our stdin open and never write to it.
   const silence = new AbortController()
   const timer = setTimeout(() => silence.abort(), FIRST_BYTE_MS)
@@ -40,6 +45,5 @@ export async function withPiped(
   } finally {
     clearTimeout(timer)
   }
-  const text = decode(Buffer.concat(chunks)).trimEnd()
-  return text ? `${prompt}\n\n${text}` : prompt
+  return decode(Buffer.concat(chunks)).trimEnd()
 }

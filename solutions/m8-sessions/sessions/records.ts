@@ -2,12 +2,13 @@
 import { z } from 'zod'
 import { LOG_VERSION, type LogRecord } from './log.ts'
 
-const block = z.discriminatedUnion('type', [
+const known = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string().regex(/\S/) }),
   z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.object({}) }),
   z.object({ type: z.literal('tool_result'), tool_use_id: z.string(), content: z.string() }),
-  z.object({ type: z.literal(['thinking', 'redacted_thinking']) }),
 ])
+// The API gains new kinds of block. One that we do not know is no sign of damage.
+const block = known.or(z.object({ type: z.string().regex(/^(?!(text|tool_use|tool_result)$)/) }))
 const message = z.object({ role: z.enum(['user', 'assistant']), content: z.array(block).min(1) })
 const schema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session'), version: z.int() }),

@@ -3,12 +3,13 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { kill, pid } from 'node:process'
-import type { Message } from '../core/conversation.ts'
+import { type Message, type Setup, withoutThinking } from '../core/conversation.ts'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
+import { isThinking } from '../core/reply.ts'
 import { type Folders, projectDataDir } from '../lib/folders.ts'
 import { loadHistory } from './load.ts'
-import { LOG_VERSION, type LogRecord, writeRecord } from './log.ts'
+import { checksumOf, LOG_VERSION, LoggedConversation, type LogRecord, writeRecord } from './log.ts'
 
 export class Session {
   id: string = randomUUID()
@@ -18,6 +19,7 @@ export class Session {
   readonly #emit: Emit
   /** Written ahead of the first change, so that a session in which nothing is said leaves no file. */
   #opening: LogRecord[]
+  readonly #checksums = new Set<string>()
   #locked = false
   #failed = false
 
@@ -28,16 +30,27 @@ export class Session {
     this.#opening = [{ type: 'session', version: LOG_VERSION, cwd: folders.cwd, time }]
     if (resume === undefined) return
 
-    this.history = loadHistory(join(this.#folder, `${resume}.jsonl`), emit)
-    if (this.#lock(resume)) this.id = resume
-    else {
+    this.history = loadHistory(join(this.#folder, `${resume}.jsonl`), emit, this.#checksums)
+    if (this.#lock(resume)) {
+      this.id = resume
+    } else {
       this.#opening.push({ type: 'replace', messages: this.history })
-      emit({
-        type: 'notice',
-        text: 'Another agent has that session open, so this is a copy of it.',
-      })
+      emit({ type: 'notice', text: 'Another agent has that session open, so this is a copy.' })
     }
     emit({ type: 'notice', text: `Resumed session ${this.id} (${this.history.length} messages).` })
+  }
+
+  /** The date, AGENT.md, the tools or the model may have changed, and that voids every signature. */
+  open(setup: Setup, model: string): LoggedConversation {
+    const end = this.history.findLastIndex(({ content }) => content.some(isThinking)) + 1
+    if (
+      end > 0 &&
+      !this.#checksums.has(checksumOf([model, setup, ...this.history.slice(0, end)]))
+    ) {
+      this.history = withoutThinking(this.history).filter(({ content }) => content.length > 0)
+      this.#opening.push({ type: 'replace', messages: this.history })
+    }
+    return new LoggedConversation(setup, this.history, this.write, model)
   }
 
   get file(): string {
@@ -53,10 +66,8 @@ export class Session {
       for (const next of [...this.#opening.splice(0), record]) writeRecord(this.file, next)
     } catch (error) {
       this.#failed = true
-      this.#emit({
-        type: 'notice',
-        text: `This session is no longer being saved: ${messageOf(error)}`,
-      })
+      const text = `This session is no longer being saved: ${messageOf(error)}`
+      this.#emit({ type: 'notice', text })
     }
   }
 
@@ -65,17 +76,18 @@ export class Session {
     this.#locked = false
   }
 
+  /** False if another agent holds it. Any other failure, such as a read-only folder, shows in `write`. */
   #lock(id: string): boolean {
     const file = join(this.#folder, `${id}.lock`)
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
     try {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
       if (isStale(file)) rmSync(file)
       writeFileSync(file, `${pid}`, { flag: 'wx', mode: 0o600 })
       this.#locked = true
-    } catch {
-      // It exists, so someone else holds it.
+      return true
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== 'EEXIST'
     }
-    return this.#locked
   }
 }
 

@@ -5,6 +5,7 @@ import { dirname } from 'node:path'
 import { z } from 'zod'
 import { defineTool, type ToolContext } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
+import { inFormatOf, safeWrite } from '../lib/safe-write.ts'
 import { linesOf } from '../lib/text.ts'
 import { previewWrite } from './preview-write.ts'
 
@@ -26,20 +27,18 @@ export const writeFileTool = defineTool({
 Read an existing file first. To change part of a file, use edit_file: it is shorter and safer.`,
   risk: 'write',
   schema: z.object({
-    path: z
-      .string()
-      // We would make a folder named ~, and the obvious command to remove it removes the real home.
-      .refine((path) => !path.startsWith('~/'), 'Only a shell expands ~. Give the absolute path')
-      .describe('The file: absolute, or relative to the working folder'),
+    path: z.string().describe('The file: absolute, or relative to the working folder'),
     content: z.string().describe('All that the file is to hold'),
   }),
   effects: ({ path }) => [{ write: path }],
   preview: ({ path, content }, ctx) => previewWrite(path, content, ctx),
   async execute({ path, content }, ctx) {
     const file = resolvePath(path, ctx)
-    ctx.readFileState.assertWritable(file, showPath(file, ctx))
-    const report = await write(path, content, ctx)
+    const name = showPath(file, ctx)
+    ctx.readFileState.assertWritable(file, name)
+    const text = inFormatOf(file, name, content)
+    const report = await safeWrite(file, text, () => write(path, text, ctx))
     ctx.readFileState.record(file)
-    return report
+    return text === content ? report : `${report} It keeps its CRLF or byte order mark.`
   },
 })

@@ -1,4 +1,5 @@
 // Runs one tool call. Whatever goes wrong becomes a result, so that the model can try another way.
+import { existsSync } from 'node:fs'
 import type Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import { clip } from '../lib/text.ts'
@@ -18,10 +19,11 @@ export async function runCall(
   ctx: Omit<ToolContext, 'toolCallId'>,
 ): Promise<Result> {
   const result = await tryCall(call, tools, { ...ctx, toolCallId: call.id })
-  // An interrupted tool fails in its own words, which the model might take as a cue to try again.
-  return result.is_error && ctx.signal.aborted
-    ? errorResult(call, 'Cancelled by the user.')
-    : result
+  if (!result.is_error) return result
+  // A tool fails in its own words, which would send the model after the wrong cause.
+  if (ctx.signal.aborted) return errorResult(call, `Cancelled by the user.\n${result.content}`)
+  if (!existsSync(ctx.cwd)) return errorResult(call, `The working folder, ${ctx.cwd}, is gone.`)
+  return result
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {

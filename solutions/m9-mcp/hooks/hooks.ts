@@ -1,11 +1,17 @@
 // Fires an event: runs its hooks side by side, and makes one answer of theirs.
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { answerOf, combine, type HookAnswer } from './answer.ts'
+import { combine, type HookAnswer, readAnswer } from './answer.ts'
 import type { Hook, HookEvent } from './config.ts'
 import { runHook, type SpawnOptions } from './run.ts'
 
-interface Surroundings extends SpawnOptions {
+/** A hook runs in the folder whose settings hold it, wherever the agent was started. */
+function spawnOptions({ folder }: Hook, env: NodeJS.ProcessEnv): SpawnOptions {
+  return { cwd: folder, env: { ...env, CLAUDE_PROJECT_DIR: folder } }
+}
+
+interface Surroundings {
+  env: NodeJS.ProcessEnv
   emit: Emit
   /** The fields that every hook is sent. */
   common(): object
@@ -39,8 +45,8 @@ export class Hooks {
     if (hooks.length === 0) return {}
     const payload = { ...common(), hook_event_name: event, ...fields }
     const answers = hooks.map((hook) =>
-      runHook(hook, payload, this.#around, signal).then(
-        (ran) => answerOf(event, ran),
+      runHook(hook, payload, spawnOptions(hook, this.#around.env), signal).then(
+        (result) => readAnswer(event, result),
         (error) => ({ message: `A ${event} hook did not run. ${messageOf(error)}` }),
       ),
     )
@@ -50,6 +56,8 @@ export class Hooks {
     if (answer.halt === undefined) return answer
     emit({ type: 'notice', text: `A hook ended the turn. ${answer.halt}` })
     this.#halt.abort()
+    // A call that has run still needs its result, which the hook may have redacted.
+    if (event === 'PostToolUse') return answer
     throw signal.reason
   }
 }

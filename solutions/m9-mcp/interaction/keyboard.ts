@@ -14,6 +14,7 @@ export class Keyboard {
   readonly #history: string[] = []
   readonly #readline: Interface
   readonly #news = new EventEmitter()
+  #entered: string[] = []
   #queue: string[] = []
   #pasted: string[] = []
   #pasting = false
@@ -32,14 +33,11 @@ export class Keyboard {
       historySize: HISTORY_SIZE,
       completer: (line: string) => this.#complete(line),
     })
-    this.#readline.on('history', ([line]) => {
-      if (!this.#answering) this.#editing?.remember(line)
-    })
+    // Up should bring back a whole message, and neither one line of a paste nor a "y".
+    this.#readline.on('history', () => this.#history.splice(0, Infinity, ...this.#entered))
     this.#readline.on('line', (line) => this.#receive(line))
     this.#readline.on('SIGINT', () => {
-      this.#pasted = []
-      this.#readline.write(null, { ctrl: true, name: 'e' })
-      this.#readline.write(null, { ctrl: true, name: 'u' })
+      this.#clearLine()
       onCtrlC()
     })
     // After Ctrl-Z and `fg`, readline stays paused, and the shell has turned marking off.
@@ -72,19 +70,21 @@ export class Keyboard {
 
   /** Like `read`, but nothing that was typed before the question appeared can answer it. */
   async answer(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-    const typedAhead = this.#readline.terminal ? this.#queue.splice(0) : []
-    // Up should bring back the last prompt, and not a "y".
-    const history = [...this.#history]
+    if (!this.#readline.terminal) return this.read(prompt, signal)
+    const [typedAhead, pasted, draft] = [this.#queue.splice(0), this.#pasted, this.#readline.line]
+    this.#clearLine()
     this.#answering = true
     const line = await this.read(prompt, signal)
     this.#answering = false
-    this.#history.splice(0, Infinity, ...history)
     this.#queue.unshift(...typedAhead)
+    this.#pasted = pasted
+    if (!this.#closed) this.#readline.write(draft)
     return line
   }
 
   use(editing: Editing): void {
     this.#editing = editing
+    this.#entered = editing.history
     this.#history.splice(0, Infinity, ...editing.history)
   }
 
@@ -103,6 +103,12 @@ export class Keyboard {
     return this.#editing?.complete(line) ?? [[], line]
   }
 
+  #clearLine(): void {
+    this.#pasted = []
+    if (!this.#closed)
+      for (const name of ['e', 'u']) this.#readline.write(null, { ctrl: true, name })
+  }
+
   #end(): void {
     this.#closed = true
     this.#news.emit('news')
@@ -112,7 +118,13 @@ export class Keyboard {
     this.#readline.setPrompt('')
     this.#pasted.push(line)
     if (this.#pasting) return
-    this.#queue.push(this.#pasted.splice(0).join('\n'))
+    const message = this.#pasted.splice(0).join('\n')
+    if (this.#readline.terminal && !this.#answering && message.trim()) {
+      this.#entered = [...new Set([message, ...this.#entered])]
+      this.#history.splice(0, Infinity, ...this.#entered)
+      this.#editing?.remember(message)
+    }
+    this.#queue.push(message)
     this.#news.emit('news')
   }
 }

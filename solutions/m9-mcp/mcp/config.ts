@@ -1,9 +1,11 @@
 // Reads .mcp.json, in Claude Code's format. A mistake in one server costs only that server.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { describeProblem, readJson } from '../lib/json.ts'
+import { projectFolders } from '../lib/folders.ts'
+import { describeProblem, ignoredKeys, readJson } from '../lib/json.ts'
 import { notTrusted } from '../permissions/settings.ts'
 
 export type ServerConfig = { name: string } & z.infer<ReturnType<typeof serverSchema>>
@@ -36,11 +38,17 @@ export function readServers(
   env: NodeJS.ProcessEnv,
   emit: Emit,
 ): ServerConfig[] {
-  const warn = (text: string) => emit({ type: 'notice', text })
+  const warn = (text?: string) => text && emit({ type: 'notice', text })
+  for (const above of projectFolders(cwd).slice(0, -1)) {
+    if (existsSync(join(above, '.mcp.json')))
+      warn(`To use the MCP servers of ${above}, start there.`)
+  }
   let entries: [string, unknown][] = []
   try {
-    const schema = z.object({ mcpServers: z.record(z.string(), z.unknown()).default({}) })
-    entries = Object.entries(readJson(join(cwd, '.mcp.json'), schema).mcpServers)
+    const schema = z.looseObject({ mcpServers: z.record(z.string(), z.unknown()).default({}) })
+    const file = readJson(join(cwd, '.mcp.json'), schema)
+    warn(ignoredKeys(file, ['$schema', 'mcpServers'], '.mcp.json, which lists them in mcpServers'))
+    entries = Object.entries(file.mcpServers)
   } catch (error) {
     warn(messageOf(error))
   }
@@ -60,6 +68,7 @@ export function readServers(
     const { data, error } = serverSchema(expand).safeParse(entry)
     if (error)
       warn(`Left out the MCP server ${name}. Fix it in .mcp.json, ${describeProblem(error)}`)
+    else warn(ignoredKeys(entry, Object.keys(data), `the MCP server ${name}`))
     return data ? { name, ...data } : []
   })
 }

@@ -1,6 +1,7 @@
 // How messages reach a server: down a child process's pipes, or over HTTP.
 import type { Readable } from 'node:stream'
 import type { Client, Transport } from '@modelcontextprotocol/client'
+import { fetchFor } from '../lib/http.ts'
 import type { Output } from '../tools/output.ts'
 import type { ServerConfig } from './config.ts'
 
@@ -12,7 +13,7 @@ trap "kill -KILL -- -$! 2>/dev/null" EXIT
 trap "kill -TERM -- -$! 2>/dev/null; sleep 0.5; exit" TERM HUP
 wait $!`
 
-/** A client, and the transport to connect it with. What a server says on stderr goes to `log`. */
+/** A client, and the transport to connect it with. The server's stderr and our errors go to `log`. */
 export async function prepare(
   config: ServerConfig,
   cwd: string,
@@ -23,12 +24,10 @@ export async function prepare(
   const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client')
   // Left to itself, it logs to stdout, where a script may be reading our JSON.
   const client = new Client({ name: 'mini-agent', version: '1.0.0' }, { logger: {} })
+  client.onerror = (error) => log.add(`${error.message}\n`)
   if ('url' in config) {
-    const requestInit = { headers: config.headers }
-    return {
-      client,
-      transport: new StreamableHTTPClientTransport(new URL(config.url), { requestInit }),
-    }
+    const options = { requestInit: { headers: config.headers }, fetch: fetchFor(env) }
+    return { client, transport: new StreamableHTTPClientTransport(new URL(config.url), options) }
   }
   const { StdioClientTransport } = await import('@modelcontextprotocol/client/stdio')
   const transport = new StdioClientTransport({

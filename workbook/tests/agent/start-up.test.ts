@@ -28,7 +28,7 @@ describe.each(['m0-repl', LAST])('%s', (folder) => {
   test.each([
     [['--nonsense'], /--nonsense.*--help/],
     [['hello'], /hello.*--help/],
-    [['-p'], /-p.*--help/],
+    [['-p'], /prompt is empty/],
     [['-p', ' '], /prompt is empty/],
     [['--max-tokens', 'lots'], /--max-tokens takes a whole number/],
     [['--max-tokens', '0'], /--max-tokens takes a whole number/],

@@ -90,9 +90,13 @@ export const CASES = {
     refuses: [schema({ type: 'string' }), schema({ type: undefined })],
     accepts: [schema({ $schema: 'any' }), { tools: [] }],
   },
+  'schema-draft': {
+    refuses: [schema({ properties: { a: { items: [{}] } } }), schema({ required: 'a' })],
+    accepts: [schema({ properties: { a: { prefixItems: [{}], items: false } } })],
+  },
   'schema-combinator': {
     refuses: ['oneOf', 'allOf', 'anyOf'].map((key) => schema({ [key]: [] })),
-    accepts: [schema({ properties: { a: { anyOf: [] } } })],
+    accepts: [schema({ properties: { a: { anyOf: [{}] } } })],
   },
   'strict-schema': {
     refuses: [schema({ properties: { a: { nullable: true } } }, { strict: true })],

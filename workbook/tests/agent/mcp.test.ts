@@ -77,7 +77,7 @@ test('each mistake in .mcp.json is named, and costs only its own server', async 
   expect(run.stderr).toMatch(/legacy.*stdio or http/)
   expect(run.stderr).toMatch(/untyped.*"type": "http"/)
   expect(run.stderr).toMatch(/nowhere.*url/)
-  expect(run.stderr).toMatch(/absent did not start.*\n.*no-such-program: command not found/)
+  expect(run.stderr).toMatch(/absent did not start.*no-such-program: command not found/s)
   expect(toolNames(run.lastRequest)).toContain('mcp__shop__echo')
 })
 

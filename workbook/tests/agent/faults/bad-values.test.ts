@@ -1,0 +1,93 @@
+// No one value, from a model, a server or a log, ruins a conversation.
+import { appendFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { CONTINUE, logOf } from '../../../../tests/m8-sessions/logs.ts'
+import { mcpJson, stub, TRUST } from '../../../../tests/m9-mcp/servers.ts'
+import { blocksOf, call, together, toolsOf } from '../../../../tests/support/index.ts'
+import { agent, answer, at, serve } from './help.ts'
+
+const withParameter = (a) => ({ type: 'object', properties: { a } })
+const echo = (input = {}) => call('mcp__shop__echo', input)
+
+test('an MCP tool that the API would refuse is repaired, or left out by name', async () => {
+  const tools = [
+    { name: 'tuple', inputSchema: withParameter({ type: 'array', items: [{ type: 'string' }] }) },
+    { name: 'wordy', description: `\ud83d ${'x'.repeat(50_000)}` },
+    { name: 'hopeless', inputSchema: withParameter({ type: 'text' }) },
+  ]
+  const run = await agent(mcpJson({ shop: stub({ tools }) })).ask('hi', ['Hi.'], TRUST)
+  const [tuple, wordy, ...rest] = toolsOf(run.lastRequest).filter(({ name }) => /^mcp/.test(name))
+  expect(tuple.input_schema.properties.a.prefixItems).toEqual([{ type: 'string' }])
+  expect([wordy.description.length < 11_000, rest]).toEqual([true, []])
+  expect(run.stderr).toMatch(/hopeless.*left out/)
+})
+
+test('two calls with one id each get their own result', async () => {
+  const twin = (path) => call('read_file', { path }, 'same')
+  const run = await agent({ a: 'A', b: 'B' }).ask('go', [
+    together(twin('a'), twin('b')),
+    twin('a'),
+    'Done.',
+  ])
+  expect(run.results.map(({ text }) => text)).toEqual(['1\tA\n', '1\tB\n', '1\tA\n'])
+})
+
+test('a resumed session keeps its thinking until its prefix has changed', async () => {
+  const app = agent()
+  const thinkingOnResume = async () => {
+    const { lastRequest } = await app.ask('more', ['Ok.'], CONTINUE)
+    return lastRequest.messages.flatMap(blocksOf).filter(({ type }) => type === 'thinking').length
+  }
+  await app.ask('hi', [call('list_directory', { path: '.' }), 'Hi.'])
+  expect([await thinkingOnResume(), await thinkingOnResume()]).toEqual([2, 3])
+  app.write('AGENT.md', 'New.')
+  expect([await thinkingOnResume(), await thinkingOnResume()]).toEqual([0, 1])
+})
+
+test('a server that sends no usage works', async () => {
+  const run = await agent().ask('hi', [], at(await serve(() => answer('Once.'))))
+  expect([run.stdout, run.exitCode]).toEqual(['Once.\n', 0])
+})
+
+test('a server that dies, or sends too much, is started again, and the cause is told', async () => {
+  const app = agent(mcpJson({ shop: stub() }))
+  const results = await app.useAll([echo({ exit: true }), echo({ repeat: 11e6 }), echo()], TRUST)
+  expect(results.map(({ isError }) => isError)).toEqual([true, true, false])
+  expect(results[1].text).toMatch(/stopped.*maximum size/s)
+})
+
+test('an HTTP session that has expired is opened again', async () => {
+  let session = 0
+  const url = await serve(async (request) => {
+    if (request.method !== 'POST') return new Response(null, { status: 405 })
+    const { id, method, params } = await request.json()
+    if (method === 'tools/call' && session === 1) return new Response('Who?', { status: 404 })
+    if (method === 'initialize') session++
+    const result = {
+      initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
+      'tools/list': { tools: [{ name: 'echo', inputSchema: { type: 'object' } }] },
+      'tools/call': { content: [{ type: 'text', text: `session ${session}` }] },
+    }[method]
+    if (!result) return new Response(null, { status: 202 })
+    return Response.json(
+      { jsonrpc: '2.0', id, result },
+      { headers: { 'mcp-session-id': `${session}` } },
+    )
+  })
+  const app = agent(mcpJson({ shop: { type: 'http', url } }))
+  const run = await app.ask('go', [echo(), 'Done.'], TRUST)
+  expect([run.results[0].text, run.stderr]).toEqual([
+    'session 2',
+    expect.stringContaining('started again'),
+  ])
+})
+
+test('a block of a kind that we do not know is resumed', async () => {
+  const app = agent()
+  await app.ask('hi', ['Hi.'])
+  const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: 'QUJD' } }
+  const record = { type: 'append', message: { role: 'user', content: [image] } }
+  appendFileSync(logOf(app), `${JSON.stringify(record)}\n`)
+  const run = await app.ask('more', ['Ok.'], CONTINUE)
+  expect(run.lastRequest.messages.flatMap(blocksOf)).toContainEqual(expect.objectContaining(image))
+})

@@ -13,16 +13,21 @@ interface Blank {
   fatal: boolean
 }
 
+/** One run of the agent. */
+export interface Watched {
+  fake: Fake
+  describe(): string
+  /** A sentence, if the agent has not asked for every reply that its script requires. */
+  unplayed(): string | undefined
+}
+
 export interface Guard {
   /** The first fatal thing that happened. Every wait throws it. */
   failure?: Error
   fail(error: Error): void
   /** Run at the end of the test, newest first. */
   cleanups: (() => void | Promise<void>)[]
-  /** Describes the newest run. */
-  describe?: () => string
-  /** One for each run. */
-  fakes: Fake[]
+  runs: Watched[]
 }
 
 // The SDK reads some settings straight from the process, and readline turns keys off for TERM=dumb.
@@ -46,7 +51,7 @@ export function notWrittenYet(task: string, file: string): Error {
 
 /** What the agent has done so far in the current test. */
 export function whatHappened(): string {
-  return current?.describe?.() ?? ''
+  return current?.runs.at(-1)?.describe() ?? ''
 }
 
 /** For a program that the agent starts. A blank in there is known only by what it prints. */
@@ -59,7 +64,7 @@ export function guard(): Guard {
   if (current) return current
   const made: Guard = {
     cleanups: [],
-    fakes: [],
+    runs: [],
     fail(error) {
       made.failure ??= error
     },
@@ -71,10 +76,21 @@ export function guard(): Guard {
   }
   process.on('workbook:blank', onBlank)
   let happened: string | undefined
+  let which: string | undefined
 
   onTestFinished(async ({ task }) => {
-    const { failure } = made
-    happened = made.describe?.()
+    const { runs } = made
+    const hasFailed = made.failure || task.result?.state === 'fail'
+    // Assertions that nothing bad happened also hold when nothing happened at all.
+    const cutShort = hasFailed ? undefined : runs.find((run) => run.unplayed())
+    const failure = cutShort ? verdict(`${cutShort.unplayed()}`) : made.failure
+    happened = (cutShort ?? runs.at(-1))?.describe()
+    if (runs.length > 1) {
+      const shown = cutShort
+        ? `run ${runs.indexOf(cutShort) + 1}`
+        : 'the last run, which may not be the one at fault'
+      which = `This test ran the agent ${runs.length} times. Below is ${shown}.`
+    }
     try {
       for (const cleanup of made.cleanups.reverse()) await cleanup()
     } finally {
@@ -91,16 +107,12 @@ export function guard(): Guard {
       saveTrace(
         trace,
         about,
-        made.fakes.flatMap(({ exchanges }) => exchanges),
+        made.runs.flatMap(({ fake }) => fake.exchanges),
       )
     }
     const error = task.result?.errors?.[0]
     if (!error || error.name === 'NotWrittenYet') return
     const standIn = standIns.size > 0 && `It ran on the stand-in for ${[...standIns].join(', ')}.`
-    const runs = made.fakes.length
-    const which =
-      runs > 1 &&
-      `This test ran the agent ${runs} times. Below is the last run, which may not be the one at fault.`
     error.message = [error.message, which, happened, standIn].filter(Boolean).join('\n\n')
   })
 

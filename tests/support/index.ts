@@ -14,6 +14,6 @@ export {
 export * from '../../workbook/fake/replies.ts'
 export { secret } from './folder.ts'
 export { project } from './project.ts'
-export { dialogueOf, lastResult } from './script.ts'
+export { dialogueOf, lastResult, optional } from './script.ts'
 export { agentHas } from './target.ts'
 export { core, field, task } from './tiers.ts'

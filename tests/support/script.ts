@@ -11,6 +11,27 @@ type Answerer = (request: ApiRequest, index: number) => Answer | Promise<Answer>
 export type Step = Answer | Answerer
 export type Script = Step[] | Answerer
 
+const optionalSteps = new WeakSet<Answerer>()
+
+/** Marks a step that the agent need not ask for, nor for any step after it. */
+export function optional(step: Step): Answerer {
+  const marked: Answerer = (request, index) =>
+    typeof step === 'function' ? step(request, index) : step
+  optionalSteps.add(marked)
+  return marked
+}
+
+/** Says so if the agent stopped before the script's end. A function must be played at least once. */
+export function unplayed(script: Script, asked: number): string | undefined {
+  const steps = Array.isArray(script) ? script : [script]
+  const first = steps.findIndex((step) => typeof step === 'function' && optionalSteps.has(step))
+  const needed = first < 0 ? steps.length : first
+  if (asked >= needed) return undefined
+  const did = asked === 0 ? 'never asked the model' : `asked the model only ${times(asked)}`
+  const atLeast = first >= 0 || !Array.isArray(script) ? 'at least ' : ''
+  return `The agent ${did}, but should have asked ${atLeast}${times(needed)}.`
+}
+
 export async function play(script: Script, request: ApiRequest, index: number): Promise<Reply> {
   const step = Array.isArray(script) ? script[index] : script
   if (step === undefined) {

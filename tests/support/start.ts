@@ -5,11 +5,11 @@ import { listen } from '../../workbook/fake/loopback.ts'
 import { httpError } from '../../workbook/fake/replies.ts'
 import { explain, type RuleName } from '../../workbook/fake/rules.ts'
 import type { Fake, FakeOptions } from '../../workbook/fake/types.ts'
-import { type Guard, guard, network, notWrittenYet, verdict } from './guard.ts'
+import { type Guard, guard, network, notWrittenYet, verdict, type Watched } from './guard.ts'
 import { startInProcess } from './in-process.ts'
 import { report } from './report.ts'
 import { Run } from './run.ts'
-import { play, type Script } from './script.ts'
+import { play, type Script, unplayed } from './script.ts'
 import { startProcess } from './spawned.ts'
 import type { Agent } from './target.ts'
 
@@ -72,12 +72,13 @@ export async function start(place: Place, script: Script, options: RunOptions): 
     return { ...driver, exited }
   })
   watch.cleanups.push(() => run.shutDown())
-  watch.describe = () => report(run)
-  watch.fakes.push(fake)
+  watch.runs.push({ fake, describe: () => report(run), unplayed: fake.unplayed })
   return run
 }
 
-function scriptedFake(script: Script, options: RunOptions, watch: Guard): Fake {
+type ScriptedFake = Fake & Pick<Watched, 'unplayed'>
+
+function scriptedFake(script: Script, options: RunOptions, watch: Guard): ScriptedFake {
   const { window, bare, apiKey, allowRefusals = [], maxRequests = MAX_REQUESTS } = options
   let asked = 0
   const fake = createFake({
@@ -107,5 +108,5 @@ function scriptedFake(script: Script, options: RunOptions, watch: Guard): Fake {
     }
     return fake.handle(request)
   }
-  return { handle, exchanges: fake.exchanges }
+  return { handle, exchanges: fake.exchanges, unplayed: () => unplayed(script, asked) }
 }

@@ -1,0 +1,20 @@
+// The harness of the graded tests: what fails a test although all its assertions hold.
+
+import { expect, test } from 'vitest'
+import { optional, unplayed } from '../../tests/support/script.ts'
+
+test.each([
+  [['a', 'b'], 2, undefined],
+  [[], 0, undefined],
+  [['a', 'b'], 1, 'The agent asked the model only once, but should have asked twice.'],
+  [['a', optional('b'), 'c'], 1, undefined],
+  [
+    ['a', optional('b')],
+    0,
+    'The agent never asked the model, but should have asked at least once.',
+  ],
+  [() => 'a', 0, 'The agent never asked the model, but should have asked at least once.'],
+  [optional(() => 'a'), 0, undefined],
+])('a script is played to its end, or to its first optional step (%#)', (script, asked, said) => {
+  expect(unplayed(script, asked)).toBe(said)
+})

@@ -3,7 +3,7 @@
 import { sep } from 'node:path'
 import { flagsOf, readArguments, refuseSwallowedFlags } from '../cli/arguments.ts'
 import type { Arguments, Command, Io } from '../cli/command.ts'
-import { UserError } from '../cli/errors.ts'
+import { isSystemError, remedyFor, UserError } from '../cli/errors.ts'
 import { createOutput, type Output, TIP_LEVELS, type Tips } from '../cli/output.ts'
 import { closest, twoColumns } from '../cli/text.ts'
 import { workbookVersion } from '../version.ts'
@@ -20,8 +20,9 @@ export async function wb(io: Io): Promise<number> {
   } catch (error) {
     if (error instanceof UserError) {
       out.note(`${error.message}\n${error.next}`)
-    } else if (error instanceof Error && 'syscall' in error) {
-      out.note(`${error.message}\nCheck that path and its permissions, then run this again.`)
+    } else if (isSystemError(error)) {
+      const next = remedyFor(error) ?? 'Check that path and its permissions, then run this again.'
+      out.note(`${error.message}\n${next}`)
     } else {
       throw error
     }

@@ -1,7 +1,7 @@
 // `./wb doctor`: checks the set-up, and says how to mend what is wrong.
 
 import type { Command } from '../cli/command.ts'
-import { UserError } from '../cli/errors.ts'
+import { remedyFor, UserError } from '../cli/errors.ts'
 import { safe } from '../cli/text.ts'
 import { machineChecks } from '../doctor/machine.ts'
 import { liveSettings } from '../run/live.ts'
@@ -25,7 +25,8 @@ export const command: Command = {
       } catch (error) {
         const [cause] = (error as Error).message.split('\n')
         out.line(`${out.paint.red('✗')} ${name.padEnd(10)} ${safe(cause)}`)
-        out.line(`${' '.repeat(13)}${error instanceof UserError ? error.next : advice}`)
+        const next = error instanceof UserError ? error.next : (remedyFor(error) ?? advice)
+        out.line(`${' '.repeat(13)}${next}`)
         code = 1
       }
     }

@@ -1,13 +1,13 @@
 // Tries what the course needs from this machine, by using each thing once.
 
 import { execFile } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { UserError } from '../cli/errors.ts'
 import { listen } from '../fake/loopback.ts'
-import { readText } from '../files.ts'
+import { readText, writeAtomic } from '../files.ts'
 
 const TIMEOUT_MS = 10_000
 const REINSTALL = "In the workbook's folder, run: rm -rf node_modules && npm install"
@@ -47,8 +47,9 @@ export function machineChecks(root: string, env: NodeJS.ProcessEnv): Check[] {
     {
       name: '.workbook',
       async run() {
-        mkdirSync(join(root, '.workbook'), { recursive: true })
-        rmSync(mkdtempSync(join(root, '.workbook', 'doctor-')), { recursive: true })
+        const probe = join(root, '.workbook', `doctor-${process.pid}`)
+        writeAtomic(probe, 'An empty file fits on a full disk.')
+        rmSync(probe)
         return 'can be written'
       },
       advice: 'Move .workbook out of the way, or make it writable.',

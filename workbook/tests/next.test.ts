@@ -32,7 +32,7 @@ test('a file that the layer leaves alone goes whole, and one that it edits is me
   expect(me.read('m2/core/agent.ts')).toBe(
     me.read('m1/core/agent.ts').replace(/import \{ todo.*\n/, ''),
   )
-  for (const piece of ['// my m1.3', HELPER, "import { EOL } from 'node:os'", 'ctx.seen.record']) {
+  for (const piece of ['// my m1.3', HELPER, "import { EOL } from 'node:os'", 'ctx.readFileState.record']) {
     expect(me.read('m2/tools/read-file.ts')).toContain(piece)
   }
   expect(readFileSync(me.path('m2/notes/loop.png'))).toEqual(picture)
@@ -126,7 +126,7 @@ test.each([
 
   expect([code, stdout.includes('Left in')]).toEqual([0, false])
   const merged = me.read('m2/tools/read-file.ts')
-  for (const piece of ['// my m1.3', 'function shout', 'node:os', 'ctx.seen.record']) {
+  for (const piece of ['// my m1.3', 'function shout', 'node:os', 'ctx.readFileState.record']) {
     expect(merged).toContain(piece)
   }
   expect(syntaxFault('a.ts', merged)).toBeUndefined()

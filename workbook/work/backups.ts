@@ -1,9 +1,9 @@
 // The one way that `wb` changes a learner's files: a whole backup first, then the writes.
 
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from 'node:fs'
-import { join } from 'node:path'
-import { UserError } from '../cli/errors.ts'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { isSystemError, remedyFor, UserError } from '../cli/errors.ts'
 import { readBytes, readText, writeAtomic } from '../files.ts'
 import { bytesOf, type Entry, isSameEntry, readEntry, writeEntry } from './entries.ts'
 
@@ -36,14 +36,24 @@ export interface Backup extends Reason {
 /** The changes that would make a difference. */
 export function pending(root: string, changes: Changes): Changes {
   return new Map(
-    [...changes].filter(([path, entry]) => !isSameEntry(readEntry(join(root, path)), entry)),
+    [...changes].filter(([path, entry]) => !isSameEntry(entryAt(root, path, changes), entry)),
   )
+}
+
+/** What lies behind a symlink to a folder is not ours to change, if that link is itself changed. */
+function entryAt(root: string, path: string, changes: Changes): ReturnType<typeof readEntry> {
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    if (changes.has(folder) && readEntry(join(root, folder))) return undefined
+  }
+  return readEntry(join(root, path))
 }
 
 /** Returns the id of the backup. */
 export function applyChanges(root: string, changes: Changes, reason: Reason): string {
-  const backup = saveBackup(root, [...changes.keys()], reason)
-  for (const [path, entry] of changes) writeEntry(join(root, path), entry)
+  const backup = saveBackup(root, changes, reason)
+  // Removals go first: a folder may take the place of a symlink, or a symlink that of a folder.
+  const inTurn = [...changes].sort(([, a], [, b]) => Number(!!a) - Number(!!b))
+  for (const [path, entry] of inTurn) writeEntry(join(root, path), entry)
   writeManifest(join(root, BACKUPS, backup.id), { ...backup, finished: true })
   return backup.id
 }
@@ -108,12 +118,30 @@ export function damaged(id: string): UserError {
 }
 
 /** The backup gets its name only once it is whole. */
-function saveBackup(root: string, paths: string[], reason: Reason): Backup {
-  const draft = makeDraft(root)
+function saveBackup(root: string, changes: Changes, reason: Reason): Backup {
+  let draft: string | undefined
+  try {
+    mkdirSync(join(root, BACKUPS), { recursive: true })
+    draft = mkdtempSync(join(root, BACKUPS, 'draft-'))
+    return fillBackup(root, draft, changes, reason)
+  } catch (error) {
+    if (draft) rmSync(draft, { recursive: true, force: true })
+    if (!isSystemError(error)) throw error
+    const blocked = draft
+      ? 'Check that path and its permissions'
+      : 'Move .workbook out of the way, or make it writable'
+    throw new UserError(
+      `No backup can be made in ${BACKUPS}, so nothing was changed. ${error.message}`,
+      remedyFor(error) ?? `${blocked}, then run this again.`,
+    )
+  }
+}
+
+function fillBackup(root: string, draft: string, changes: Changes, reason: Reason): Backup {
   const files: Backup['files'] = {}
   const modes: Backup['modes'] = {}
-  for (const path of paths) {
-    const entry = readEntry(join(root, path))
+  for (const path of changes.keys()) {
+    const entry = entryAt(root, path, changes)
     files[path] = hashOf(entry && bytesOf(entry))
     if (!entry) continue
     writeAtomic(
@@ -128,18 +156,6 @@ function saveBackup(root: string, paths: string[], reason: Reason): Backup {
   writeManifest(draft, backup)
   renameSync(draft, join(root, BACKUPS, id))
   return backup
-}
-
-function makeDraft(root: string): string {
-  try {
-    mkdirSync(join(root, BACKUPS), { recursive: true })
-    return mkdtempSync(join(root, BACKUPS, 'draft-'))
-  } catch (error) {
-    throw new UserError(
-      `No backup can be made in ${BACKUPS} (${(error as NodeJS.ErrnoException).code}), so nothing was changed.`,
-      'Move .workbook out of the way, or make it writable, then run this again.',
-    )
-  }
 }
 
 function writeManifest(folder: string, backup: Backup): void {

@@ -8,15 +8,37 @@ import { readRecord } from '../records.ts'
 
 const VERSION = 1
 
+/** What was carried besides text, by path. */
+export interface Attributes {
+  /** Where each symlink led. */
+  links: Map<string, string>
+  executable: Set<string>
+}
+
 export function carriedPath({ id }: Milestone): string {
   return `.workbook/carried/${id}.json`
 }
 
 export function readCarried(root: string, milestone: Milestone): Files {
-  const { files } = readRecord(join(root, carriedPath(milestone)), VERSION)
-  return new Map(Object.entries(files ?? {}).filter(([, text]) => typeof text === 'string'))
+  return textsIn(readRecord(join(root, carriedPath(milestone)), VERSION).files)
 }
 
-export function carriedRecord(files: Files): Buffer {
-  return Buffer.from(JSON.stringify({ version: VERSION, files: Object.fromEntries(files) }))
+export function readAttributes(root: string, milestone: Milestone): Attributes {
+  const { links, executable } = readRecord(join(root, carriedPath(milestone)), VERSION)
+  return { links: textsIn(links), executable: new Set(Array.isArray(executable) ? executable : []) }
+}
+
+function textsIn(stored: unknown): Map<string, string> {
+  return new Map(Object.entries(stored ?? {}).filter(([, text]) => typeof text === 'string'))
+}
+
+export function carriedRecord(files: Files, attributes?: Attributes): Buffer {
+  const { links, executable } = attributes ?? {}
+  const record = {
+    version: VERSION,
+    files: Object.fromEntries(files),
+    links: links?.size ? Object.fromEntries(links) : undefined,
+    executable: executable?.size ? [...executable] : undefined,
+  }
+  return Buffer.from(JSON.stringify(record))
 }

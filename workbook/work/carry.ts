@@ -1,16 +1,16 @@
 // Works out what `./wb next` would write: one milestone's work, moved into the next one's folder.
 
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { UserError } from '../cli/errors.ts'
 import type { Milestone } from '../course/types.ts'
-import { type Files, listFiles, readBytes } from '../files.ts'
-import { parseRegions, replaceRegions } from '../regions.ts'
+import { listFiles, readBytes } from '../files.ts'
 import { pristine } from '../starter/pristine.ts'
-import { isBlank } from './attempt.ts'
 import type { Changes } from './backups.ts'
-import { carriedPath, carriedRecord, readCarried } from './carried.ts'
-import { frameOf, mergeFile, syntaxFault, withoutUnusedTodo } from './merge-file.ts'
-import { savedLike, textOf } from './saved.ts'
+import { carriedPath, carriedRecord, readAttributes, readCarried } from './carried.ts'
+import { carryText, type Move } from './carry-text.ts'
+import { readEntry } from './entries.ts'
+import { isSameCode } from './layout.ts'
+import { textOf } from './saved.ts'
 
 const GENERATED = ['README.md', 'todo.ts']
 
@@ -21,100 +21,116 @@ export interface Carry {
 }
 
 export function planCarry(root: string, from: Milestone, to: Milestone): Carry {
-  const [source, destination] = [from, to].map(({ folder }) => `milestones/${folder}`)
   const [oldStarter, newStarter] = [from, to].map((milestone) => pristine(root, milestone))
-  const lastCarried = readCarried(root, to)
-  const carried: Files = new Map()
+  const carried = { files: readCarried(root, to), ...readAttributes(root, to) }
+  const earlier = [...carried.files.keys(), ...carried.links.keys()].filter(
+    (path) => !path.split('/').includes('..'),
+  )
+  const mine = listFiles(join(root, 'milestones', from.folder))
   const plan: Carry = { changes: new Map(), left: [] }
 
-  const paths = [...oldStarter.keys(), ...newStarter.keys(), ...listFiles(join(root, source))]
-  for (const path of new Set(paths)) {
-    const leave = (why: string) => plan.left.push({ path, why })
-    const [old, fresh] = [oldStarter.get(path), newStarter.get(path)]
-    const mine = GENERATED.includes(path) ? undefined : readBytes(join(root, source, path))
-    const present = readBytes(join(root, destination, path))
-    if (!mine && old !== undefined && !GENERATED.includes(path)) {
-      leave(`it is missing from ${from.id}, so ${to.id} keeps its own`)
-    }
-
-    const text = mine && textOf(mine)
-    if (text !== undefined && text !== old) checkFile(`${source}/${path}`, text, old)
-    const offered = text === undefined ? undefined : moved(path, old, text, fresh, to.id, leave)
-    if (offered === undefined || offered === fresh) {
-      if (!present && fresh) plan.changes.set(`${destination}/${path}`, Buffer.from(fresh))
-      continue
-    }
-
-    let result = offered
-    const held = present && textOf(present)
-    if (held !== undefined && held !== fresh && held !== offered) {
-      checkFile(`${destination}/${path}`, held, fresh)
-      const base = lastCarried.get(path) ?? fresh
-      const merged = base === undefined ? undefined : mergeFile(path, base, offered, held)
-      for (const what of merged?.lost ?? ['the file']) {
-        leave(`${what}, because you have changed it in ${to.id} too`)
-      }
-      result = merged?.text ?? held
-    }
-    const style = held === undefined || (held === fresh && result === text) ? mine : present
-    plan.changes.set(`${destination}/${path}`, savedLike(style, result))
-    carried.set(path, offered)
+  for (const path of new Set([...oldStarter.keys(), ...newStarter.keys(), ...mine, ...earlier])) {
+    const [source, destination] = [from, to].map(({ folder }) => `milestones/${folder}/${path}`)
+    carryFile({
+      ...{ root, from, to, path, source, destination, carried },
+      old: oldStarter.get(path),
+      fresh: newStarter.get(path),
+      write: (entry) => plan.changes.set(destination, entry),
+      leave: (why) => plan.left.push({ path, why }),
+    })
   }
-  if (carried.size > 0) plan.changes.set(carriedPath(to), carriedRecord(carried))
+  const isEmpty = carried.files.size + carried.links.size + carried.executable.size === 0
+  plan.changes.set(carriedPath(to), isEmpty ? undefined : carriedRecord(carried.files, carried))
   return plan
 }
 
-/** What the learner's file becomes in an untouched next starter. Undefined if it stays behind. */
-function moved(
-  path: string,
-  old: string | undefined,
-  mine: string,
-  fresh: string | undefined,
-  layer: string,
-  leave: (why: string) => void,
-): string | undefined {
-  if (old === undefined) {
-    if (fresh === undefined) return mine
-    leave(`${layer} brings a file of that name; rename yours, then carry it again`)
-    return undefined
-  }
-  if (mine === old) return undefined
-  if (fresh === undefined) {
-    leave(`${layer} removes this file`)
-    return undefined
-  }
+function carryFile(move: Move): void {
+  const { root, from, to, path, source, destination, old, fresh, write, leave } = move
+  const isGenerated = GENERATED.includes(path)
+  const mine = isGenerated ? undefined : readEntry(join(root, source))
+  const present = readEntry(join(root, destination))
+  if (!present && fresh) write(Buffer.from(fresh))
+  if (isGenerated) return
+  if (mine && 'link' in mine && carryLink(move, mine.link)) return
 
-  const given = new Map(parseRegions(fresh, path).map(({ key, body }) => [key, body]))
-  const regions = parseRegions(mine, path)
-  const retired = regions.filter(({ key }) => !given.has(key))
-  if (retired.length > 0) {
-    leave(`${layer} replaces ${[...new Set(retired.map(({ task }) => task))].join(' and ')}`)
+  const bytes = readBytes(join(root, source))
+  if (!bytes) {
+    if (old !== undefined) leave(`it is missing from ${from.id}, so ${to.id} keeps its own`)
+    else if (fresh === undefined && present) carryRemoval(move)
+    return
   }
-  // A blank would stop the next agent, so the reference's code stands in for it.
-  const solved = (text: string) =>
-    withoutUnusedTodo(
-      replaceRegions(text, path, (r) => (isBlank(r) ? given.get(r.key) : undefined)),
-    )
-  if (frameOf(path, old) === frameOf(path, fresh)) return solved(mine)
-
-  const base = replaceRegions(old, path, ({ key }) => given.get(key))
-  // Helpers and imports that served only retired code would no longer fit.
-  const offered = retired.length > 0 && retired.length === regions.length ? base : solved(mine)
-  const { text, lost } = mergeFile(path, withoutUnusedTodo(base), withoutUnusedTodo(offered), fresh)
-  for (const what of lost) leave(`${what}, because ${layer} changes the same place`)
-  return text
+  if (old === undefined && fresh !== undefined) {
+    leave(`${to.id} brings a file of that name; rename yours, then carry it again`)
+    return
+  }
+  if (present && isLinked(move)) {
+    if (isAsCarried(move) && move.carried.links.delete(path)) {
+      write(carryText(move, bytes, undefined) ?? (fresh ? Buffer.from(fresh) : undefined))
+      return
+    }
+    // Writing through the link might change another milestone, and writing over it would end it.
+    const held = readBytes(join(root, destination))
+    const wanted = carryText({ ...move, carried: structuredClone(move.carried) }, bytes, held)
+    if (wanted && !held?.equals(wanted))
+      leave(`in ${to.id} it is a symlink, which is left as it is`)
+    return
+  }
+  const held = present && 'bytes' in present ? present : undefined
+  const wanted = carryText(move, bytes, held?.bytes) ?? held?.bytes ?? (fresh && Buffer.from(fresh))
+  if (!wanted) return
+  const mode = carryMode(move, statSync(join(root, source)).mode & 0o777, held?.mode)
+  write(mode === undefined ? wanted : { bytes: wanted, mode })
 }
 
-/** Nothing can be merged safely from or into a file that has lost its shape. */
-function checkFile(file: string, text: string, starter: string | undefined): void {
-  const fault = syntaxFault(file, text)
-  if (fault) throw new UserError(`${file}:${fault}`, 'Nothing was changed. Mend that first.')
-  if (starter === undefined) return
-  const keys = parseRegions(text, file).map(({ key }) => key)
-  const gone = parseRegions(starter, file).find(({ key }) => !keys.includes(key))
-  if (!gone) return
-  throw new UserError(
-    `${file} has lost the line "// #region ${gone.key}". Nothing was changed.`,
-    'Put it back above that task\'s code, with "// #endregion" below, then run this again.',
-  )
+/** A new file takes its mode along. After that, only a change of the executable bit moves. */
+function carryMode(
+  { path, fresh, carried }: Move,
+  mine: number,
+  held?: number,
+): number | undefined {
+  const [is, was] = [(mine & 0o100) !== 0, carried.executable.has(path)]
+  if (is) carried.executable.add(path)
+  else carried.executable.delete(path)
+  return is !== was || (held === undefined && fresh === undefined) ? mine : undefined
+}
+
+/** False if only the text behind the link can move, as when the next layer edits that file. */
+function carryLink(move: Move, link: string): boolean {
+  const { root, from, to, path, destination, old, fresh, carried, write, leave } = move
+  if (old !== fresh) return false
+  const present = readEntry(join(root, destination))
+  const isFolder = !present && existsSync(join(root, destination))
+  const isThere = present && 'link' in present && present.link === link
+  if (isFolder || (present && !isThere && !isAsCarried(move))) {
+    if (fresh !== undefined) return false
+    leave(`it is a symlink in ${from.id}, and ${to.id} has something else of that name`)
+    return true
+  }
+  write({ link })
+  carried.files.delete(path)
+  carried.links.set(path, link)
+  return true
+}
+
+/** The learner has deleted a file of their own since it was carried. */
+function carryRemoval(move: Move): void {
+  const { from, to, path, carried, write, leave } = move
+  if (!carried.files.has(path) && !carried.links.has(path)) return
+  if (isAsCarried(move)) write(undefined)
+  else leave(`its removal from ${from.id}, because you have changed it in ${to.id}`)
+  for (const each of [carried.files, carried.links, carried.executable]) each.delete(path)
+}
+
+/** Whether the next milestone's file is as `next`, or else its starter, left it. */
+function isAsCarried({ root, path, destination, fresh, carried }: Move): boolean {
+  const present = readEntry(join(root, destination))
+  if (!present || 'link' in present) return present?.link === carried.links.get(path)
+  const base = carried.files.get(path) ?? fresh
+  return base !== undefined && isSameCode(path, textOf(present.bytes), base)
+}
+
+/** Whether the next milestone's file is a symlink, or is in a folder that is one. */
+function isLinked({ root, to, path, destination }: Move): boolean {
+  const [folder, file] = [join(root, 'milestones', to.folder), join(root, destination)]
+  return !existsSync(file) || realpathSync(file) !== join(realpathSync(folder), path)
 }

@@ -1,7 +1,16 @@
 // A learner's file as it lies on disk: its bytes and its mode, or the place that it links to.
 
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
-import { dirname } from 'node:path'
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { writeAtomic } from '../files.ts'
 
 /** Bare bytes keep the mode of the file that they replace. */
@@ -22,10 +31,22 @@ export function readEntry(file: string): Exclude<Entry, Buffer> | undefined {
 export function writeEntry(file: string, entry: Entry | undefined): void {
   if (entry && 'bytes' in entry) writeAtomic(file, entry.bytes, entry.mode)
   else if (Buffer.isBuffer(entry)) writeAtomic(file, entry)
-  else rmSync(file, { force: true })
+  else remove(file)
   if (!entry || !('link' in entry)) return
   mkdirSync(dirname(file), { recursive: true })
   symlinkSync(entry.link, file)
+}
+
+/** A folder goes only if it holds no file, since what it holds is in no backup. */
+function remove(path: string): void {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    rmSync(path, { force: true })
+    return
+  }
+  for (const each of readdirSync(path, { withFileTypes: true })) {
+    if (each.isDirectory()) remove(join(path, each.name))
+  }
+  rmdirSync(path)
 }
 
 /** A link's are the path that it holds. */

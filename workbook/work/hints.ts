@@ -39,8 +39,9 @@ export function showHint({ root, out, stdout }: Cli, { id, title, steps }: Hints
   try {
     seen.set(id, Math.max(before, number))
     writeRecord(join(root, FILE), VERSION, { seen: Object.fromEntries(seen) })
-  } catch {
-    out.note(`${FILE} cannot be written, so this hint will be shown again.`)
+  } catch (error) {
+    const { message } = error as Error
+    out.note(`${FILE} cannot be written, so this hint will be shown again. ${message}`)
   }
 }
 

@@ -33,6 +33,26 @@ export function withAddedImports(
   return withImportLines(path, text, added)
 }
 
+/** Takes out of `text` what `base` imports and `offered` does not, unless `text` still uses it. */
+export function withRemovedImports(
+  path: string,
+  base: string,
+  offered: string,
+  text: string,
+): string {
+  const [before, after] = [base, offered].map((each) =>
+    importsOf(path, each).flatMap(({ entries }) => entries.map((e) => e.localName.value)),
+  )
+  const used = new Set(withoutImports(path, text).match(/[\p{ID_Continue}$]+/gu))
+  const isKept = ({ localName: { value } }: StaticImportEntry): boolean =>
+    !before.includes(value) || after.includes(value) || used.has(value)
+  return importsOf(path, text).reduceRight((rest, { entries, moduleRequest, start, end }) => {
+    if (entries.every(isKept)) return rest
+    const lines = entries.filter(isKept).map((entry) => `${importOf(entry, moduleRequest.value)}\n`)
+    return rest.slice(0, start) + lines.join('') + rest.slice(end).replace(/^[ \t]*\n/, '')
+  }, text)
+}
+
 export function withImportLines(path: string, text: string, lines: string[]): string {
   if (lines.length === 0) return text
   const last = importsOf(path, text).at(-1)

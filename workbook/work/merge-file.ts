@@ -2,7 +2,7 @@
 
 import { parseSync } from 'oxc-parser'
 import { parseRegions, replaceRegions } from '../regions.ts'
-import { withAddedImports, withoutImports } from './imports.ts'
+import { withAddedImports, withoutImports, withRemovedImports } from './imports.ts'
 import { describeEdit, mergeLines } from './merge-lines.ts'
 import { unformatted } from './saved.ts'
 
@@ -36,7 +36,9 @@ export function mergeFile(path: string, base: string, offered: string, winner: s
   const { text: frame, dropped } = mergeLines(rest(base), rest(offered), emptied(path, winner))
   const keepsMarkers = markersOf(frame) === markersOf(winner)
   const text = keepsMarkers ? filled(frame) : ''
-  const whole = isCode(path) ? withAddedImports(path, base, offered, text) : text
+  const whole = isCode(path)
+    ? withRemovedImports(path, base, offered, withAddedImports(path, base, offered, text))
+    : text
   if (keepsMarkers && !syntaxFault(path, whole)) {
     return {
       text: whole,

@@ -1,6 +1,7 @@
 // Works out what `./wb reset` would write, for a whole folder or for one task.
 
-import { join } from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { type Files, listFiles, readBytes } from '../files.ts'
@@ -36,7 +37,7 @@ export function resetTask(root: string, milestone: Milestone, task: Task): Reset
   const path = pathOf(task)
   const starter = pristine(root, milestone).get(task.file) ?? ''
   const bytes = readBytes(join(root, path))
-  const write = (text: string) => new Map([[path, savedLike(bytes, text)]])
+  const write = (text: string) => new Map([[behindLinks(root, path), savedLike(bytes, text)]])
   if (!bytes) return { changes: write(starter) }
 
   const text = textOf(bytes)
@@ -56,6 +57,13 @@ export function resetTask(root: string, milestone: Milestone, task: Task): Reset
       `${path} had lost a region marker, so the whole file was put back. ` +
       'Your code is kept for the other tasks whose markers were whole.',
   }
+}
+
+/** A symlink stays if it leads to a file under milestones/. Nothing outside is ours to change. */
+function behindLinks(root: string, path: string): string {
+  if (!existsSync(join(root, path))) return path
+  const real = relative(realpathSync(root), realpathSync(join(root, path)))
+  return real.startsWith('milestones/') ? real : path
 }
 
 function bodyIn(regions: Region[], key: string): string | undefined {

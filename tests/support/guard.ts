@@ -113,7 +113,12 @@ export function guard(): Guard {
     const error = task.result?.errors?.[0]
     if (!error || error.name === 'NotWrittenYet') return
     const standIn = standIns.size > 0 && `It ran on the stand-in for ${[...standIns].join(', ')}.`
-    error.message = [error.message, which, happened, standIn].filter(Boolean).join('\n\n')
+    const parts = {
+      headline: error.message,
+      happened: [which, happened, standIn].filter(Boolean).join('\n\n'),
+    }
+    // vitest prints the message. The grader words the two parts itself.
+    Object.assign(error, parts, { message: `${parts.headline}\n\n${parts.happened}`.trim() })
   })
 
   current = made

@@ -4,6 +4,8 @@ import type { ApiRequest, Exchange } from '../../workbook/fake/types.ts'
 
 const MESSAGES_SHOWN = 6
 const LINES_SHOWN = 6
+/** No more of a text is looked at, since only its start is shown. */
+const SQUEEZED_CHARS = 200_000
 
 interface Happened {
   exchanges: Exchange[]
@@ -55,6 +57,14 @@ function clip(value: unknown): string {
   return clipText(JSON.stringify(value) ?? 'undefined', 120)
 }
 
-function clipText(text: string, length: number): string {
+/** Tests use filler, such as 4,000 x's. This writes a run of it once, with its count. */
+export function squeeze(text: string): string {
+  return text.slice(0, SQUEEZED_CHARS).replace(/(.{1,20}?)\1{7,}/gsu, (run, unit: string) => {
+    return run.length < 40 ? run : `[${unit} × ${run.length / unit.length}]`
+  })
+}
+
+function clipText(whole: string, length: number): string {
+  const text = squeeze(whole)
   return text.length > length ? `${text.slice(0, length).toWellFormed()}...` : text
 }

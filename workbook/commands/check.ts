@@ -137,6 +137,7 @@ async function gradeOne(
     only: task && [task],
     earlier: !switches.has('all'),
     quick: !switches.has('json'),
+    blame: !switches.has('json') && !switches.has('all'),
     onProgress: (_, done, total) => out.progress(`Grading ${milestone.folder}: ${done}/${total}`),
   })
   if (isLearners) saveOrSay(root, result, out.note)
@@ -163,7 +164,7 @@ async function explain(cli: Cli, runner: Runner, source: Source, result: Grade, 
   }
 
   if (!source.isLearners) return
-  if (focus?.kind === 'task') out.tip(`\nFor a hint: ./wb hint ${focus.task}`)
+  if (focus?.kind === 'task') out.tip(`\nFor a hint: ./wb hint ${focus.cause ?? focus.task}`)
   else if (focus?.kind === 'earlier') {
     const { folder } = milestoneOf(focus.task)
     out.tip(

@@ -45,7 +45,8 @@ function openTask(root: string, milestone: Milestone): Task {
   const open =
     tasks.find(({ last, untouched }) => untouched || last?.verdict !== 'passed') ??
     tasks.find(({ last }) => last?.tests.some(({ verdict }) => verdict !== 'passed'))
-  if (open) return open.task
+  const cause = tasks.find(({ task }) => task.id === open?.last?.blockedBy?.[0])
+  if (open) return (cause ?? open).task
   throw new UserError(
     `Every task of ${milestone.id} passed its last check.`,
     `Name one anyway, as in: ./wb hint ${milestone.tasks[0].id}`,

@@ -51,6 +51,7 @@ export const command: Command = {
         agent: { folder: planted },
         names: [drill.id, 'a drill'],
         ungated: risky,
+        isDrill: true,
       })
     }
     if (solution) requireSolutions(cli.root, 'To run your own agent, leave out --solution.')

@@ -14,7 +14,7 @@ import {
   type TaskProgress,
   tasksPassed,
 } from '../grader/progress.ts'
-import { afterUnit, earlierLine, tally, taskLine } from '../grader/show.ts'
+import { afterUnit, earlierLine, stateOf, tally, taskLine } from '../grader/show.ts'
 import { currentStage, stageForRead } from '../scratch/ids.ts'
 import { stageProgress } from '../scratch/progress.ts'
 import { ENTRY, SCRATCH } from '../starter/scratch.ts'
@@ -70,7 +70,7 @@ function progressLine(paint: Paint, { task, untouched, last, stale }: TaskProgre
   if (!last || (stale && last.verdict === 'not started'))
     return taskLine(paint, task, 'not checked')
   const notes = [tally(last), ago(last.time), stale && 'stale: the code has changed since']
-  return taskLine(paint, task, last.verdict, notes.filter(Boolean).join(', '))
+  return taskLine(paint, task, stateOf(last), notes.filter(Boolean).join(', '))
 }
 
 function nextStep({ unit, tasks, done }: Progress): string {

@@ -28,6 +28,7 @@ export function drillJob(root: string, bug: Bug): Job {
       const telling = tests.filter(({ name }) => name === bug.caughtBy)
       return [...new Set([...telling, ...own, ...tests.filter(isCore)])]
     },
+    unexplained: bug.caughtBy,
     wanted: (_, results) => !results.some(hasFailed),
   }
 }
@@ -85,7 +86,9 @@ function failureIn({ results, fault }: Outcome, bug: Bug): Failure | undefined {
   const failed = results.find(({ verdict }) => verdict !== 'passed')
   if (!failed) return undefined
   const { verdict, name, message } = failed
-  return { verdict, test: name, message: withoutPlaces(message, bug) }
+  // Once the symptom is gone, what fails is the learner's own edit, and there is nothing to hide.
+  const shown = name === bug.caughtBy ? withoutPlaces(message, bug) : message
+  return { verdict, test: name, message: shown }
 }
 
 /** An error's place in the agent, or the task that a test belongs to, would point at the bug. */
@@ -98,8 +101,10 @@ export function withoutPlaces(message: string, bug: Bug): string {
 }
 
 function showFailure({ out }: Cli, bug: Bug, { verdict, test, message }: Failure): void {
-  const state = test === bug.caughtBy ? 'Not fixed yet' : 'The symptom is gone, but something broke'
   const what = verdict === 'wrong' ? 'fails' : verdict
-  const heading = test ? `${state}. This test ${what}: ${test}` : `The agent ${verdict}`
+  const broke = `The symptom is gone, but something broke. This test ${what}: ${test}`
+  // The test's name says what the agent should do, which is often the fix.
+  const tested = test === bug.caughtBy ? `Not fixed yet: ${bug.symptom}` : broke
+  const heading = test ? tested : `The agent ${verdict}`
   out.line(`\n${out.paint.red(heading)}\n\n${indent(safe(message))}`)
 }

@@ -1,35 +1,117 @@
-// Words a test's error for the learner.
+// Words a failed test for the learner: one sentence on what went wrong, and then the evidence.
 
 import { stripVTControlCharacters } from 'node:util'
+import { squeeze } from '../../tests/support/report.ts'
+import { describeCrash, describeUncaught, framesOf } from './stack.ts'
 
-const MESSAGE_LIMIT = 6000
-const DIFF_LINES = 24
+const PARAGRAPH_CHARS = 3000
+const VALUES_CHARS = 300
+const DIFF_LINES = 12
+const DIFF_WIDTH = 100
 
-interface Failure {
+/** For an assertion that has no message of its own, by the words of its matcher. */
+const SENTENCES: [RegExp, string][] = [
+  [/ (not to|to not) /, 'The test found something that should not be there.'],
+  [/ to (contain|include|match) (?!object)/, 'Something that the test looks for is missing.'],
+  [/ to have a length /, 'There are more or fewer items than there should be.'],
+  [/^/, 'A value is not what it should be.'],
+]
+
+export interface TestError {
   name?: string
   message?: string
   stack?: string
   diff?: string
+  /** tests/support/guard.ts keeps the two parts of `message` here. */
+  headline?: string
+  happened?: string
 }
 
-export function describeError(error: Failure, folder: string): string {
-  const [first, ...rest] = String(error.message ?? error).split('\n\n')
-  const isPlain = ['AssertionError', 'Error', undefined].includes(error.name)
-  const headline = `${isPlain ? '' : `${error.name}: `}${first.replace(' // Object.is equality', '')}${placeOf(error, folder)}`
-  // The message has both values unless it had to shorten them.
-  const diff = /…|\.\.\./.test(first) && error.diff ? [firstLines(error.diff)] : []
-  return [headline, ...diff, ...rest].join('\n\n').slice(0, MESSAGE_LIMIT)
+export interface Evidence {
+  error?: TestError
+  /** A bug that the agent caught, and kept only the message of. */
+  caught?: Error
+  /** An error that nothing caught. */
+  uncaught?: Error
+  printed: string
+}
+
+export interface Worded {
+  message: string
+  /** The same without the test's explanation or the fake's, either of which may name the fix. */
+  observed: string
+}
+
+/** `folder` holds the agent. */
+export function describeFailure(evidence: Evidence, folder: string): Worded {
+  const { error, caught, uncaught, printed } = evidence
+  const crashed = caught
+    ? describeCrash(caught, folder)
+    : uncaught && describeUncaught(uncaught, folder)
+  const { said = '', seen = '', diff = '' } = error ? partsOf(error, folder) : {}
+  const join = (what: string): string =>
+    [...(crashed ? [crashed, printed, what] : [what, printed]), diff, error?.happened]
+      .flatMap((paragraph) => paragraph?.slice(0, PARAGRAPH_CHARS).toWellFormed() || [])
+      .join('\n\n') || 'The test did not run.'
+  return { message: join(said), observed: join(seen) }
+}
+
+function partsOf(error: TestError, folder: string): { said: string; seen: string; diff?: string } {
+  const text = error.headline ?? String(error.message ?? error)
+  if (error.name === 'AssertionError') return assertionParts(text, error.diff)
+  const alike = (said: string) => ({ said, seen: said })
+  if (framesOf(error, folder).length > 0) return alike(describeCrash(error, folder))
+  const isOurs = ['Error', 'NotWrittenYet', 'NeverFinished', undefined].includes(error.name)
+  if (isOurs && !/^E[A-Z]+: /.test(text)) {
+    return { said: squeeze(text), seen: squeeze(text.replace(/\nThe rule \(.*/, '')) }
+  }
+  const stopped = 'The test could not find or read something that the agent should have made.'
+  return alike(`${stopped}\n  ${error.name}: ${brief(text)}`)
+}
+
+/** vitest writes `OUR MESSAGE: expected A to be B`. */
+function assertionParts(text: string, diff = ''): ReturnType<typeof partsOf> {
+  const [, given, compared = text] = /^(?:(.*?): )??(expected .*)$/s.exec(text) ?? []
+  const values = compared.replace(' // Object.is equality', '')
+  const matcher = values.replace(/'(?:\\.|[^'\\])*'/g, "''")
+  const general = SENTENCES.find(([words]) => words.test(matcher))?.[1]
+  return {
+    said: `${given ? asSentence(brief(given)) : general}\n  ${brief(values)}`,
+    seen: `${general}\n  ${brief(values)}`,
+    // The message has both values unless it had to shorten them.
+    diff: /…|\.\.\./.test(values) ? briefDiff(diff) : '',
+  }
+}
+
+/** A name such as `onText` or `read_file` keeps its case. */
+function asSentence(text: string): string {
+  const begun = text.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase())
+  return /[.?!]$/.test(begun) ? begun : `${begun}.`
+}
+
+function brief(text: string): string {
+  const short = squeeze(text)
+  if (short.length <= VALUES_CHARS) return short
+  return `${short.slice(0, VALUES_CHARS / 2)} ... ${short.slice(-VALUES_CHARS / 2)}`
+}
+
+/** The first lines that differ, each with a neighbour, and with room for both sides. */
+function briefDiff(diff: string): string {
+  const all = stripVTControlCharacters(diff).split('\n').filter(Boolean)
+  const isChange = (line = ''): boolean => /^[-+]/.test(line)
+  const near = all.filter((_, at) => [at - 1, at, at + 1].some((each) => isChange(all[each])))
+  const lines = near.map(squeeze).flatMap((line, at, others) => {
+    const isAlike = (other?: string): boolean => other?.[0] === line[0] && isChange(line)
+    const before = others.slice(Math.max(0, at - 4), at).filter(isAlike).length
+    if (before === 4 && isAlike(others[at + 1])) return `${line[0]} ...`
+    return line.length > DIFF_WIDTH ? `${line.slice(0, DIFF_WIDTH)}...` : line
+  })
+  const shown = lines.filter((line, at) => line !== lines[at - 1])
+  return [...shown.slice(0, DIFF_LINES), ...(shown.length > DIFF_LINES ? ['...'] : [])].join('\n')
 }
 
 /** The innermost line of the stack that is under `folder`, as ` at FILE:LINE`. */
-export function placeOf({ stack = '' }: Failure, folder: string): string {
-  const frame = stack.split('\n').find((line) => /^\s+at /.test(line) && line.includes(folder))
-  const place = frame?.slice(frame.indexOf(folder)).replace(/:\d+\)?$/, '')
-  return place ? ` at ${place}` : ''
-}
-
-function firstLines(diff: string): string {
-  const lines = stripVTControlCharacters(diff).split('\n').filter(Boolean)
-  const shown = lines.slice(0, DIFF_LINES).map((line) => line.slice(0, 200))
-  return [...shown, ...(lines.length > DIFF_LINES ? ['...'] : [])].join('\n')
+export function placeOf(error: Error, folder: string): string {
+  const [frame] = framesOf(error, folder)
+  return frame ? ` at ${frame.file}:${frame.line}` : ''
 }

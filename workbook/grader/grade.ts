@@ -3,6 +3,7 @@
 import { through } from '../course/index.ts'
 import type { Task } from '../course/types.ts'
 import { fingerprint } from '../files.ts'
+import { assignBlame } from './blame.ts'
 import { isUntouched, regionsOf } from './blanks.ts'
 import { type Agent, type Outcome, runTests } from './run-tests.ts'
 import type { Runner } from './runner.ts'
@@ -18,6 +19,8 @@ export interface GradeOptions {
   earlier?: boolean
   /** Leave out the field tests of a task whose core tests fail. */
   quick?: boolean
+  /** After a failure, run more tests to see whether another task is the cause. */
+  blame?: boolean
   /** Called after each test with the tasks whose verdict is known. */
   onProgress?(tasks: TaskGrade[], done: number, total: number): void
   signal?: AbortSignal
@@ -65,10 +68,12 @@ export async function grade(
     },
   })
   const earlier = outcome.results.filter((test) => isEarlier(test) && test.verdict !== 'not run')
+  const graded = judged(outcome)
+  if (options.blame) await assignBlame(runner, agent, graded, signal)
   return {
     id: milestone.id,
     fingerprint: fingerprint(files),
-    tasks: judged(outcome),
+    tasks: graded,
     earlier: earlier.length > 0 ? earlier : undefined,
   }
 }

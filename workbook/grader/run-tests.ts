@@ -24,6 +24,8 @@ export interface Job {
   select?(tests: TestName[]): TestName[]
   /** Where to save the requests of the first test that fails. */
   trace?: string
+  /** The name of a test whose failure should be shown, but not explained. */
+  unexplained?: string
   /** Asked before each test, with the results so far. One that is not wanted stays `not run`. */
   wanted?(test: TestName, results: TestResult[]): boolean
   /** Called after each test with every selected test, and those that are still to run. */
@@ -75,6 +77,7 @@ async function follow(worker: Worker, job: Job, named: (text: string) => string)
   let results: TestResult[] = []
   let at = -1
   let happened = ''
+  let printed = ''
   let fault: Fault | undefined
   let over = false
   const end = (cause?: Fault): void => {
@@ -85,17 +88,19 @@ async function follow(worker: Worker, job: Job, named: (text: string) => string)
   }
   const cancel = (): void => end()
   const isWanted = (test: TestName): boolean => job.wanted?.(test, results) ?? true
-  const watchdog = new Watchdog((reason) =>
-    end({ verdict: 'never finished', message: `${reason}\n\n${happened}`.trim() }),
-  )
+  const stop = (verdict: Verdict, reason: string): void =>
+    end({ verdict, message: [reason, printed, happened].filter(Boolean).join('\n\n') })
+  const watchdog = new Watchdog((reason) => stop('never finished', reason))
   job.signal?.addEventListener('abort', cancel)
   if (job.signal?.aborted) cancel()
 
   try {
     for await (const event of worker.messages) {
       if (over) break
-      watchdog.heard()
-      if (event.type === 'collected') {
+      if (event.type !== 'printed') watchdog.heard()
+      if (event.type === 'printed') {
+        printed = event.text
+      } else if (event.type === 'collected') {
         const chosen = job.select?.(event.tests) ?? event.tests
         results = chosen.map((test) => ({ ...test, verdict: 'not run', message: '' }))
         worker.send({ type: 'run', order: chosen.map((test) => event.tests.indexOf(test)) })
@@ -109,14 +114,16 @@ async function follow(worker: Worker, job: Job, named: (text: string) => string)
       } else if (event.type === 'finished' && event.verdict === 'never finished') {
         end({ verdict: event.verdict, message: event.message })
       } else if (event.type === 'finished') {
-        Object.assign(results[at], { verdict: event.verdict, message: named(event.message) })
+        const message = (results[at].name === job.unexplained && event.observed) || event.message
+        Object.assign(results[at], { verdict: event.verdict, message: named(message) })
+        printed = ''
         const waiting = results.slice(at + 1).filter(isWanted)
         job.onResult?.(results, waiting)
         if (waiting.length === 0) end()
       } else if (event.type === 'exit') {
-        end({ verdict: 'called process.exit', message: `${event.message}\n${EXIT_ADVICE}` })
+        stop('called process.exit', `${event.message}\n${EXIT_ADVICE}`)
       } else if (event.type === 'unloadable') {
-        end({ verdict: 'does not compile', message: `It could not be loaded. ${event.message}` })
+        stop('does not compile', event.message)
       } else if (event.type === 'broken') {
         throw new UserError(
           `The tests could not be loaded. ${event.message}`,
@@ -125,7 +132,7 @@ async function follow(worker: Worker, job: Job, named: (text: string) => string)
       }
     }
   } finally {
-    end({ verdict: 'never finished', message: DIED })
+    stop('never finished', DIED)
     watchdog.stop()
     job.signal?.removeEventListener('abort', cancel)
   }

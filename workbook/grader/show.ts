@@ -5,14 +5,14 @@ import { indent, plural, safe, wrapped } from '../cli/text.ts'
 import { isStage, pageOf, taskOf, unitAfter, unitOf } from '../course/index.ts'
 import type { StageTask, Task } from '../course/types.ts'
 import type { Grade, TaskGrade, TestResult } from './types.ts'
-import { firstFailure, hasFailed } from './verdicts.ts'
+import { firstFailure, hasFailed, isCore } from './verdicts.ts'
 
 const BRIEF_WIDTH = 76
 
 /** `state` is a verdict, or other words for a task that has none. */
 export function taskLine(paint: Paint, task: Task | StageTask, state: string, note = ''): string {
   const width = Math.max(...unitOf(task.id).tasks.map(({ title }) => title.length))
-  const isQuiet = ['not started', 'not run', 'not checked', 'checking'].includes(state)
+  const isQuiet = /^(not |checking|blocked)/.test(state)
   const [mark, colour] =
     state === 'passed' ? ['✓', paint.green] : isQuiet ? ['·', paint.dim] : ['✗', paint.red]
   const aside = note && `  ${paint.dim(note)}`
@@ -20,12 +20,17 @@ export function taskLine(paint: Paint, task: Task | StageTask, state: string, no
 }
 
 export function gradeLine(paint: Paint, grade: TaskGrade): string {
-  return taskLine(paint, taskOf(grade.id), grade.verdict, tally(grade))
+  return taskLine(paint, taskOf(grade.id), stateOf(grade), tally(grade))
+}
+
+export function stateOf({ verdict, blockedBy }: TaskGrade): string {
+  if (!Array.isArray(blockedBy)) return verdict
+  return `blocked by ${blockedBy.length > 2 ? 'other tasks' : blockedBy.join(' and ')}`
 }
 
 /** Such as `core 3/3, field 1/4`. */
-export function tally({ verdict, tests }: TaskGrade): string {
-  if (verdict !== 'passed' && verdict !== 'wrong') return ''
+export function tally({ verdict, tests, blockedBy }: TaskGrade): string {
+  if (blockedBy || (verdict !== 'passed' && verdict !== 'wrong')) return ''
   return ['core', 'field']
     .map((tier) => ({ tier, all: tests.filter((test) => test.tier === tier) }))
     .filter(({ all }) => all.length > 0 && all.every((test) => test.verdict !== 'not run'))
@@ -42,8 +47,10 @@ export function earlierLine(paint: Paint, earlier: TestResult[]): string {
 }
 
 export interface Focus {
-  /** The task to ask for a hint on. */
+  /** The task whose test is shown. */
   task: string
+  /** The task to look at and ask for a hint on, if that is another one. */
+  cause?: string
   kind: 'task' | 'earlier' | 'field'
   text: string
 }
@@ -60,8 +67,15 @@ export function focusOf(
 ): Focus | undefined {
   const inTurn = [...tasks.filter(({ id }) => id === prefer), ...tasks]
   const open = inTurn.find(({ verdict }) => verdict !== 'passed' && verdict !== 'not run')
-  const task = open ?? inTurn.find(({ verdict }) => verdict === 'not run')
-  if (task) return { task: task.id, kind: 'task', text: taskFailure(paint, task, shownAs) }
+  // A test of the task at fault says the most. If it has none that fails, the blocked task's must do.
+  const cause = tasks.find(({ id, tests }) => {
+    return open?.blockedBy?.includes(id) && tests.filter(isCore).some(hasFailed)
+  })
+  const task = cause ?? open ?? inTurn.find(({ verdict }) => verdict === 'not run')
+  if (task) {
+    const text = taskFailure(paint, task, shownAs)
+    return { task: task.id, cause: task.blockedBy?.[0], kind: 'task', text }
+  }
 
   const broken = firstFailure(earlier)
   if (broken) {
@@ -99,11 +113,26 @@ function taskFailure(paint: Paint, grade: TaskGrade, shownAs: string): string {
     const lesson = paint.dim(
       `  The ${'blanks' in task ? 'lesson' : 'contract'}: ${pageOf(unitOf(id))}`,
     )
-    return [paint.bold(`To do: ${id} ${task.title}`), where, lesson, '', ...briefs].join('\n')
+    const printed = message
+      .split('\n\n')
+      .slice(1)
+      .map((paragraph) => `\n${body(paragraph)}`)
+    const heading = paint.bold(`To do: ${id} ${task.title}`)
+    return [heading, where, lesson, '', ...briefs, ...printed].join('\n')
   }
   const test = firstFailure(tests.filter(({ tier }) => tier === 'core'))
   const what = { wrong: 'fails', 'not started': 'needs another task first' }[verdict as string]
-  return [paint.red(`${id} ${what ?? verdict}: ${test?.name}`), where, '', body(message)].join('\n')
+  const heading = paint.red(`${id} ${what ?? verdict}: ${test?.name}`)
+  const look = grade.blockedBy ? blameNote(paint, grade.blockedBy, shownAs) : where
+  return [heading, look, '', body(message)].join('\n')
+}
+
+function blameNote(paint: Paint, ids: string[], shownAs: string): string {
+  const note = `  This test passes without your code for ${ids.join(', ')}, so look there first:`
+  const files = new Set(ids.map(taskOf).flatMap((task) => ('file' in task ? task.file : [])))
+  return [note, ...[...files].slice(0, 3).map((file) => paint.cyan(`  ${shownAs}/${file}`))].join(
+    '\n',
+  )
 }
 
 /** What to do once a milestone or a stage is green. */

@@ -38,6 +38,8 @@ export interface TaskGrade {
   /** Where its first region opens, if the marker is still there. */
   line?: number
   tests: TestResult[]
+  /** Other tasks, if its failing tests pass once their code is swapped out. */
+  blockedBy?: string[]
 }
 
 export interface Grade {
@@ -69,7 +71,10 @@ export type FromWorker =
   | { type: 'started'; timeout?: number }
   /** What the agent has done so far, in a test that may be about to be stopped. */
   | { type: 'slow'; happened: string }
-  | { type: 'finished'; verdict: Verdict; message: string }
+  /** The console output of this test so far. It is no sign of life: an endless loop may print. */
+  | { type: 'printed'; text: string }
+  /** `observed` is the message without anything that explains the failure. */
+  | { type: 'finished'; verdict: Verdict; message: string; observed?: string }
   | { type: 'exit'; message: string }
   /** Also a sign of life. `groups` are the process groups that the agent has running. */
   | { type: 'beat'; groups: number[] }

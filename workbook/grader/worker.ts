@@ -11,12 +11,20 @@ import {
   type RunnerTestSuite,
   TestRunner,
 } from 'vitest'
-import { describeError, placeOf } from './failure.ts'
+import { describeFailure, type Evidence, placeOf } from './failure.ts'
 import { trackGroups } from './groups.ts'
-import type { FromWorker, TestName, Tier, ToWorker } from './types.ts'
+import { Printed } from './printed.ts'
+import { describeCrash, onCaughtCrash } from './stack.ts'
+import type { FromWorker, TestName, Tier, ToWorker, Verdict } from './types.ts'
 
 const BEAT_MS = 250
 const SLOW_MS = 3000
+/** So many of a test's console writes are passed on at once. After that, one for each beat. */
+const PROMPT_WRITES = 100
+const VERDICTS: Record<string, Verdict> = {
+  NotWrittenYet: 'not started',
+  NeverFinished: 'never finished',
+}
 
 // Not vitest's own channel, which gathers messages on a timer and so loses the last one before a loop.
 const socket = connect(process.env.WORKBOOK_SOCKET ?? '')
@@ -33,8 +41,9 @@ export async function receive<T extends ToWorker['type']>(): Promise<ToWorker & 
 
 export default class Worker extends TestRunner {
   #folder = ''
-  /** An error that nothing caught, which would have ended a real agent. */
-  #crash: Error | undefined
+  #crashes: Pick<Evidence, 'caught' | 'uncaught'> = {}
+  readonly #printed = new Printed()
+  #writes = 0
   #slow: NodeJS.Timeout | undefined
 
   override async importFile(): Promise<void> {
@@ -54,7 +63,10 @@ export default class Worker extends TestRunner {
     try {
       await import(/* @vite-ignore */ main)
     } catch (error) {
-      send({ type: 'unloadable', message: describeError(error as Error, root) })
+      send({
+        type: 'unloadable',
+        message: describeCrash(asError(error), root, 'It could not be loaded.'),
+      })
     }
     try {
       for (const file of files) await import(/* @vite-ignore */ file)
@@ -74,9 +86,19 @@ export default class Worker extends TestRunner {
     }
     for (const event of ['uncaughtException', 'unhandledRejection']) {
       process.on(event, (error) => {
-        this.#crash ??= error instanceof Error ? error : new Error(String(error))
+        this.#crashes.uncaught ??= asError(error)
       })
     }
+    onCaughtCrash(this.#folder, (error) => {
+      this.#crashes.caught ??= error
+    })
+    // Not on a timer, which would never fire in the endless loop that the learner is looking for.
+    let sentAt = 0
+    this.#printed.capture(() => {
+      if (++this.#writes > PROMPT_WRITES && Date.now() - sentAt < BEAT_MS) return
+      sentAt = Date.now()
+      send({ type: 'printed', text: this.#printed.describe() })
+    })
   }
 
   /** All the files were collected as one. Its tests become a flat list, in the order asked for. */
@@ -100,22 +122,23 @@ export default class Worker extends TestRunner {
     super.onAfterRunTask(test)
     clearInterval(this.#slow)
     const error = test.result?.errors?.[0]
-    const crash = this.#crash
-    this.#crash = undefined
-    if (error?.name === 'NotWrittenYet') {
-      send({ type: 'finished', verdict: 'not started', message: error.message })
-    } else if (error?.name === 'NeverFinished') {
-      send({ type: 'finished', verdict: 'never finished', message: error.message })
-    } else if (crash) {
-      const message = `Nothing caught this error, so it would end the agent:\n${describeError(crash, this.#folder)}`
-      send({ type: 'finished', verdict: 'wrong', message })
-    } else if (test.result?.state === 'pass') {
+    const evidence = { ...this.#crashes, error, printed: this.#printed.describe() }
+    this.#crashes = {}
+    this.#printed.clear()
+    this.#writes = 0
+    if (test.result?.state === 'pass' && !evidence.uncaught) {
       send({ type: 'finished', verdict: 'passed', message: '' })
-    } else {
-      const message = error ? describeError(error, this.#folder) : 'The test did not run.'
-      send({ type: 'finished', verdict: 'wrong', message })
+      return
     }
+    const verdict = VERDICTS[`${error?.name}`] ?? 'wrong'
+    // Whatever else went wrong after a blank was reached follows from the blank.
+    const told = verdict === 'not started' ? { error, printed: evidence.printed } : evidence
+    send({ type: 'finished', verdict, ...describeFailure(told, this.#folder) })
   }
+}
+
+function asError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown))
 }
 
 /** vitest resets its modules after it loads this one, so an import at the top is not the tests' copy. */

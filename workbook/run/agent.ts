@@ -15,6 +15,7 @@ import { compileError } from '../grader/compile.ts'
 import { WITH_TYPESCRIPT } from '../launcher/typescript.ts'
 import { FROZEN, HEARTBEAT, watchHeartbeat } from './heartbeat.ts'
 
+const CRASHES = new URL('./crashes.ts', import.meta.url).href
 const SUSPEND = new URL('./suspend.js', import.meta.url).href
 
 /** The folder that holds a main.ts, whose packages must be found from there, or any command. */
@@ -77,8 +78,10 @@ export async function runAgent(launch: Launch): Promise<number> {
 
 function commandOf(agent: Runnable): string[] {
   const node = [process.execPath, '--import', SUSPEND]
-  if ('folder' in agent)
-    return [...node, '--import', HEARTBEAT, ...WITH_TYPESCRIPT, join(agent.folder, 'main.ts')]
+  if ('folder' in agent) {
+    const loaded = ['--import', HEARTBEAT, ...WITH_TYPESCRIPT, '--import', CRASHES]
+    return [...node, ...loaded, join(agent.folder, 'main.ts')]
+  }
   return agent.command[0] === process.execPath
     ? [...node, ...agent.command.slice(1)]
     : agent.command

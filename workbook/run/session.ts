@@ -36,6 +36,8 @@ export interface Target {
   names: string[]
   /** Whether it can write and run commands without asking anyone. */
   ungated: boolean
+  /** The rule behind a refused request would give a drill's fix away. */
+  isDrill?: boolean
 }
 
 export async function runSession(cli: Cli, target: Target): Promise<number> {
@@ -81,7 +83,8 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
       out.note(`This run is not being saved for ./wb trace. ${(error as Error).message}`)
     }
     const { refusal } = exchange
-    if (refusal) out.note(`The API refused a request (${refusal.rule}). ${refusal.explanation}`)
+    if (!refusal || target.isDrill) return
+    out.note(`The API refused a request (${refusal.rule}). ${refusal.explanation}`)
   }
 
   function start({ project, home }: Scratch): Promise<number> {

@@ -69,7 +69,7 @@ export class Session {
   async #press(key: string): Promise<void> {
     const { subject, focus, done } = this.#view
     const { id } = subject.unit
-    const task = focus?.task ?? this.#edited
+    const task = focus?.cause ?? focus?.task ?? this.#edited
     if (key === 'r') this.#regrade(true)
     if (key === 'd') await this.#show('diff', (focus?.kind !== 'earlier' && task) || id)
     if (key === 't' && focus && hasTrace(focus))
@@ -166,7 +166,7 @@ export class Session {
 
     const focus = focusOf(out.paint, result, shownAs, first)
     const compiles = result.tasks.every(({ verdict }) => verdict !== 'does not compile')
-    if (compiles && this.#hintFor && this.#hintFor !== focus?.task) {
+    if (compiles && this.#hintFor && this.#hintFor !== (focus?.cause ?? focus?.task)) {
       this.#hintFor = undefined
       this.#view.aside = ''
     }

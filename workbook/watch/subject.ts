@@ -64,7 +64,8 @@ export function milestoneSubject(cli: Cli, runner: Runner, milestone: Milestone)
         typeNote: () => typeNote(runner, agent, out.paint),
         async grade({ say, ...job }) {
           const first = milestone.tasks.find(({ id }) => id === job.first)
-          const result = await grade(runner, agent, { ...job, first, earlier: true, quick: true })
+          const options = { ...job, first, earlier: true, quick: true, blame: true }
+          const result = await grade(runner, agent, options)
           job.signal?.throwIfAborted()
           runner.warm()
           saveOrSay(root, result, say)

@@ -1,4 +1,5 @@
 // Turns a failure into one line for a person: the cause, then the next step.
+import { channel } from 'node:diagnostics_channel'
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk'
 
 const NEXT_STEP: Record<number, string> = {
@@ -12,11 +13,16 @@ const NEXT_STEP: Record<number, string> = {
 const TRY_LATER = 'Wait a moment and try again.'
 const MAX_CAUSE_CHARS = 400
 
+/** A message has no stack trace. `./wb` listens here, to show you the stack of a crash. */
+const caught = channel('agent:caught')
+
 export function messageOf(error: unknown): string {
+  caught.publish({ error })
   return error instanceof Error ? error.message : String(error)
 }
 
 export function explain(error: unknown): string {
+  caught.publish({ error, isShown: true })
   const cause = (error instanceof APIError && error.apiMessage) || messageOf(error)
   const line = cause.replace(/\s+/g, ' ')
   if (!(error instanceof AnthropicError)) return line

@@ -48,6 +48,8 @@ export function tail(name: string, output: string): string[] {
   const lines = stripVTControlCharacters(output)
     .split(/[\r\n]+/)
     .filter((line) => line.trim())
+    .map((line, at, all) => (line === all[at - 1] && line === all[at + 1] ? '...' : line))
+    .filter((line, at, all) => line !== '...' || all[at - 1] !== '...')
   if (lines.length === 0) return []
   const shown = lines.slice(-LINES_SHOWN).map((line) => line.replace(/\p{Cc}/gu, ' '))
   return [`The end of its ${name}:`, ...shown.map((line) => `  ${clipText(line, 160)}`)]

@@ -48,10 +48,9 @@ export const command: Command = {
       // The bug may be in the gate itself, so no drill that has tools is trusted to ask first.
       const risky = !['m0', 'm1'].includes(id)
       return runSession(cli, {
-        agent: { folder: planted },
+        agent: { folder: planted, isDrill: true },
         names: [drill.id, 'a drill'],
         ungated: risky,
-        isDrill: true,
       })
     }
     if (solution) requireSolutions(cli.root, 'To run your own agent, leave out --solution.')

@@ -2,10 +2,10 @@
 
 import { stripVTControlCharacters } from 'node:util'
 import { squeeze } from '../../tests/support/report.ts'
-import { describeCrash, describeUncaught, framesOf } from './stack.ts'
+import { describeCrash, describeUncaught, framesOf, isMistake } from './stack.ts'
 
 const PARAGRAPH_CHARS = 3000
-const VALUES_CHARS = 300
+const VALUES_CHARS = 240
 const DIFF_LINES = 12
 const DIFF_WIDTH = 100
 
@@ -29,7 +29,7 @@ export interface TestError {
 
 export interface Evidence {
   error?: TestError
-  /** A bug that the agent caught, and kept only the message of. */
+  /** An error that the agent caught, and kept only the message of. */
   caught?: Error
   /** An error that nothing caught. */
   uncaught?: Error
@@ -45,12 +45,13 @@ export interface Worded {
 /** `folder` holds the agent. */
 export function describeFailure(evidence: Evidence, folder: string): Worded {
   const { error, caught, uncaught, printed } = evidence
-  const crashed = caught
-    ? describeCrash(caught, folder)
-    : uncaught && describeUncaught(uncaught, folder)
+  const bug = caught && isMistake(caught) ? caught : undefined
+  const crashed = bug ? describeCrash(bug, folder) : uncaught && describeUncaught(uncaught, folder)
+  // This may have been thrown on purpose, so it does not come first.
+  const thrown = caught && !bug ? describeCrash(caught, folder) : undefined
   const { said = '', seen = '', diff = '' } = error ? partsOf(error, folder) : {}
   const join = (what: string): string =>
-    [...(crashed ? [crashed, printed, what] : [what, printed]), diff, error?.happened]
+    [...(crashed ? [crashed, printed, what] : [what, printed]), thrown, diff, error?.happened]
       .flatMap((paragraph) => paragraph?.slice(0, PARAGRAPH_CHARS).toWellFormed() || [])
       .join('\n\n') || 'The test did not run.'
   return { message: join(said), observed: join(seen) }
@@ -75,17 +76,22 @@ function assertionParts(text: string, diff = ''): ReturnType<typeof partsOf> {
   const values = compared.replace(' // Object.is equality', '')
   const matcher = values.replace(/'(?:\\.|[^'\\])*'/g, "''")
   const general = SENTENCES.find(([words]) => words.test(matcher))?.[1]
+  const shown = /^expected (true|false) to be (true|false)$/.test(values)
+    ? ''
+    : `\n  ${brief(values)}`
   return {
-    said: `${given ? asSentence(brief(given)) : general}\n  ${brief(values)}`,
-    seen: `${general}\n  ${brief(values)}`,
+    said: given ? asSentence(brief(given)) + shown : `${general}\n  ${brief(values)}`,
+    seen: `The test still sees the symptom.${shown}`,
     // The message has both values unless it had to shorten them.
-    diff: /…|\.\.\./.test(values) ? briefDiff(diff) : '',
+    diff: /…|\.\.\./.test(values) ? briefDiff(diff, matcher.includes(' to match object ')) : '',
   }
 }
 
-/** A name such as `onText` or `read_file` keeps its case. */
+/** A name such as `onText`, `read_file` or `bash` keeps its case. */
 function asSentence(text: string): string {
-  const begun = text.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase())
+  const begun = text.replace(/^(?!(?:bash|task|outline)\b)[a-z](?=[a-z']*[ ,])/, (letter) =>
+    letter.toUpperCase(),
+  )
   return /[.?!]$/.test(begun) ? begun : `${begun}.`
 }
 
@@ -96,7 +102,7 @@ function brief(text: string): string {
 }
 
 /** The first lines that differ, each with a neighbour, and with room for both sides. */
-function briefDiff(diff: string): string {
+function briefDiff(diff: string, isPartial: boolean): string {
   const all = stripVTControlCharacters(diff).split('\n').filter(Boolean)
   const isChange = (line = ''): boolean => /^[-+]/.test(line)
   const near = all.filter((_, at) => [at - 1, at, at + 1].some((each) => isChange(all[each])))
@@ -106,7 +112,9 @@ function briefDiff(diff: string): string {
     if (before === 4 && isAlike(others[at + 1])) return `${line[0]} ...`
     return line.length > DIFF_WIDTH ? `${line.slice(0, DIFF_WIDTH)}...` : line
   })
-  const shown = lines.filter((line, at) => line !== lines[at - 1])
+  const shown = lines.filter((line, at) => !line.endsWith(' ...') || line !== lines[at - 1])
+  // A long diff of a partial match is mostly of fields that the test never asked about.
+  if (isPartial && shown.length > DIFF_LINES) return ''
   return [...shown.slice(0, DIFF_LINES), ...(shown.length > DIFF_LINES ? ['...'] : [])].join('\n')
 }
 

@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from 'node:util'
 
 const FIRST_LINES = 10
 const LAST_LINES = 10
-const LINE_CHARS = 200
+const LINE_CHARS = 130
 
 export class Printed {
   #lines: string[] = []

@@ -128,7 +128,7 @@ function taskFailure(paint: Paint, grade: TaskGrade, shownAs: string): string {
 }
 
 function blameNote(paint: Paint, ids: string[], shownAs: string): string {
-  const note = `  This test passes without your code for ${ids.join(', ')}, so look there first:`
+  const note = `  This test passes once your code for ${ids.join(', ')} is swapped out. Look there first:`
   const files = new Set(ids.map(taskOf).flatMap((task) => ('file' in task ? task.file : [])))
   return [note, ...[...files].slice(0, 3).map((file) => paint.cyan(`  ${shownAs}/${file}`))].join(
     '\n',

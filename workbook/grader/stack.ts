@@ -31,7 +31,8 @@ interface Caught {
 
 /**
  * An agent catches its errors and keeps only their messages, so it publishes each one first.
- * Most are routine, such as a missing file. `report` is called once for each that is a bug.
+ * Most are routine, such as a missing file. `report` is called once for each mistake, and for
+ * each error from a task's code that the user is shown.
  */
 export function onCaughtCrash(folder: string, report: (error: Error) => void): void {
   const reported = new WeakSet<Error>()
@@ -40,15 +41,19 @@ export function onCaughtCrash(folder: string, report: (error: Error) => void): v
     // The SDK wraps what an event handler throws.
     const error = caught instanceof Error && caught.cause instanceof Error ? caught.cause : caught
     if (!(error instanceof Error) || reported.has(error)) return
-    const { name, code, cause } = error as NodeJS.ErrnoException
-    const isMistake = MISTAKES.includes(name) && MISTAKE_CODES.includes(code) && !cause
     const isFromApi = error !== caught || isSdkError(error)
-    if (!isMistake && (!isShown || isFromApi)) return
+    if (!isMistake(error) && (!isShown || isFromApi)) return
     const [innermost] = framesOf(error, folder)
-    if (!innermost || !(isMistake || taskAt(innermost))) return
+    if (!innermost || !(isMistake(error) || taskAt(innermost))) return
     reported.add(error)
     report(error)
   })
+}
+
+/** Whether JavaScript itself threw this, as it does for a property of undefined. */
+export function isMistake(error: Thrown): boolean {
+  const { name, code, cause } = error as NodeJS.ErrnoException
+  return MISTAKES.includes(name) && MISTAKE_CODES.includes(code) && !cause
 }
 
 /** By the names of its classes: importing the SDK here would slow the start of every run. */
@@ -67,7 +72,7 @@ export function describeUncaught(error: Thrown, folder: string): string {
 export function describeCrash(
   error: Thrown,
   folder: string,
-  opening = 'Your code crashed.',
+  opening = isMistake(error) ? 'Your code crashed.' : 'Your code threw an error.',
 ): string {
   const frames = framesOf(error, folder)
   const lines = frames.slice(0, FRAMES_SHOWN).map((frame) => {

@@ -14,7 +14,7 @@ import {
 import { describeFailure, type Evidence, placeOf } from './failure.ts'
 import { trackGroups } from './groups.ts'
 import { Printed } from './printed.ts'
-import { describeCrash, onCaughtCrash } from './stack.ts'
+import { describeCrash, isMistake, onCaughtCrash } from './stack.ts'
 import type { FromWorker, TestName, Tier, ToWorker, Verdict } from './types.ts'
 
 const BEAT_MS = 250
@@ -90,7 +90,8 @@ export default class Worker extends TestRunner {
       })
     }
     onCaughtCrash(this.#folder, (error) => {
-      this.#crashes.caught ??= error
+      const { caught } = this.#crashes
+      if (!caught || !isMistake(caught)) this.#crashes.caught = error
     })
     // Not on a timer, which would never fire in the endless loop that the learner is looking for.
     let sentAt = 0

@@ -19,7 +19,7 @@ const CRASHES = new URL('./crashes.ts', import.meta.url).href
 const SUSPEND = new URL('./suspend.js', import.meta.url).href
 
 /** The folder that holds a main.ts, whose packages must be found from there, or any command. */
-export type Runnable = { folder: string } | { command: string[] }
+export type Runnable = { folder: string; isDrill?: boolean } | { command: string[] }
 
 export interface Launch extends Pick<Io, 'argv' | 'cwd' | 'env' | 'stdin' | 'stdout' | 'stderr'> {
   agent: Runnable
@@ -79,7 +79,9 @@ export async function runAgent(launch: Launch): Promise<number> {
 function commandOf(agent: Runnable): string[] {
   const node = [process.execPath, '--import', SUSPEND]
   if ('folder' in agent) {
-    const loaded = ['--import', HEARTBEAT, ...WITH_TYPESCRIPT, '--import', CRASHES]
+    // A stack would name a drill's faulty line.
+    const crashes = agent.isDrill ? [] : ['--import', CRASHES]
+    const loaded = ['--import', HEARTBEAT, ...WITH_TYPESCRIPT, ...crashes]
     return [...node, ...loaded, join(agent.folder, 'main.ts')]
   }
   return agent.command[0] === process.execPath

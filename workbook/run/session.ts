@@ -36,8 +36,6 @@ export interface Target {
   names: string[]
   /** Whether it can write and run commands without asking anyone. */
   ungated: boolean
-  /** The rule behind a refused request would give a drill's fix away. */
-  isDrill?: boolean
 }
 
 export async function runSession(cli: Cli, target: Target): Promise<number> {
@@ -83,7 +81,8 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
       out.note(`This run is not being saved for ./wb trace. ${(error as Error).message}`)
     }
     const { refusal } = exchange
-    if (!refusal || target.isDrill) return
+    // The rule would give a drill's fix away.
+    if (!refusal || ('folder' in agent && agent.isDrill)) return
     out.note(`The API refused a request (${refusal.rule}). ${refusal.explanation}`)
   }
 

@@ -3,6 +3,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { milestoneOf } from '../course/index.ts'
 import { agentIn, typeNote } from '../grader/agents.ts'
+import { describeFailure } from '../grader/failure.ts'
 import { grade } from '../grader/grade.ts'
 import { Runner } from '../grader/runner.ts'
 import { replaceRegions } from '../regions.ts'
@@ -109,4 +110,37 @@ test('the same runner then passes right code, the edited task first', async () =
     ['m0.2', 'passed'],
   ])
   expect([...decided]).toEqual(['m0.2', 'm0.1'])
+})
+
+test('a caught crash opens the failure with its own frames, then a bounded console', async () => {
+  const agent = attempt(
+    '  for (let i = 0; i < 999; i++) console.log(i, "\\x1b[2J", "y".repeat(999)); return (params as any).no.such',
+  )
+
+  const [{ message }] = (await grade(runner, agent, { only: [request] })).tasks
+
+  const [crash, printed, sentence] = message.split('\n\n')
+  expect(crash).toMatch(/^Your code crashed\.\nTypeError: .*'such'/)
+  expect(crash.split('\n')[2]).toBe(`    at streamReply (${agent.place}), in m0.1`)
+  expect(crash).not.toMatch(/node_modules|node:|tests\//)
+  expect(printed).toMatch(/^Your console output:\n {2}0 .*979 more.* 998 +y+\.\.\.$/s)
+  expect(message).not.toContain('\x1b')
+  expect(sentence).toMatch(/^[A-Z`].*\.$/m)
+})
+
+test('a failed assertion opens with a sentence, and its filler is counted and not shown', () => {
+  const filler = `${'x'.repeat(199)}\n+ `.repeat(30)
+  const worded = (message: string) =>
+    describeFailure(
+      { error: { name: 'AssertionError', message, diff: `- wanted\n+ ${filler}` }, printed: '' },
+      '/agent',
+    )
+  const values = `expected '${'x'.repeat(150)}…' to contain 'wanted'`
+
+  const { message, observed } = worded(`await the summary: ${values}`)
+
+  expect(message).toMatch(/^Await the summary\.\n {2}expected '\[x × 150\]…' to contain 'wanted'/)
+  expect(message.length).toBeLessThan(200)
+  expect(observed, "a drill must not show the test's advice").not.toMatch(/await/i)
+  expect(worded(values).message).toMatch(/^Something that the test looks for is missing\.\n/)
 })

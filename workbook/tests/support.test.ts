@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest'
 import { optional, unplayed } from '../../tests/support/script.ts'
+import { solution } from './agent/solution.ts'
 
 test.each([
   [['a', 'b'], 2, undefined],
@@ -17,4 +18,13 @@ test.each([
   [optional(() => 'a'), 0, undefined],
 ])('a script is played to its end, or to its first optional step (%#)', (script, asked, said) => {
   expect(unplayed(script, asked)).toBe(said)
+})
+
+test.fails('a reply that no run asked for fails the test', async () => {
+  await solution('m0-repl').ask('Hi', ['Hello.', 'Never asked for.'])
+})
+
+test('an optional one does not', async () => {
+  const run = await solution('m0-repl').ask('Hi', [optional('Hello.'), 'Never asked for.'])
+  expect(run.stdout).toBe('Hello.\n')
 })

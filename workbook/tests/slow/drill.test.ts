@@ -6,6 +6,7 @@ import { expect, test, vi } from 'vitest'
 import { bugs } from '../../bugs/index.ts'
 import { soundFolder } from '../../drill/catalogue.ts'
 import { folderOf } from '../../drill/state.ts'
+import { RULES } from '../../fake/rules.ts'
 import { readText, writeAtomic } from '../../files.ts'
 import { gradableWorkbook } from '../learner.ts'
 
@@ -68,4 +69,16 @@ test('trace shows the requests of the failing test, and a fix brings the thread'
   writeAtomic(file, readText(join(me.root, soundFolder(bug), bug.file)))
   const { code, stdout } = await me.wb(`check ${bug.id}`)
   expect([code, stdout]).toEqual([0, expect.stringContaining(bug.thread)])
+})
+
+test("a check shows the API's refusal, but not the rule or the test's name, which give the fix", async () => {
+  const me = gradableWorkbook()
+  const bug = bugs.find(({ id }) => id === 'four-hundred-from-nowhere')
+  await me.wb(`drill ${bug.id}`)
+
+  const { stdout } = await me.wb(`check ${bug.id}`)
+
+  expect(stdout).toContain('text content blocks must be non-empty')
+  expect(stdout).not.toContain(RULES['empty-text'])
+  expect(stdout).not.toContain(bug.caughtBy)
 })

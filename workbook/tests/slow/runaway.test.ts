@@ -38,6 +38,7 @@ function runaway(code: string) {
 
 test.each([
   ['a busy loop', 'while (true) {}', 'without a pause'],
+  ['a loop that prints', 'for (let i = 0; ; i++) console.log("round", i)', 'round 9\n'],
   ['a wait for nothing', 'await new Promise(() => {})', 'The agent sent no request'],
   ['a killed process', "process.kill(process.pid, 'SIGKILL')", 'The process died'],
 ])('%s never finished', { timeout: 120_000 }, async (_, body, reason) => {

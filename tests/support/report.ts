@@ -4,6 +4,8 @@ import type { ApiRequest, Exchange } from '../../workbook/fake/types.ts'
 
 const MESSAGES_SHOWN = 6
 const LINES_SHOWN = 6
+/** No more of a text is looked at, since only its start is shown. */
+const SQUEEZED_CHARS = 200_000
 
 interface Happened {
   exchanges: Exchange[]
@@ -46,6 +48,8 @@ export function tail(name: string, output: string): string[] {
   const lines = stripVTControlCharacters(output)
     .split(/[\r\n]+/)
     .filter((line) => line.trim())
+    .map((line, at, all) => (line === all[at - 1] && line === all[at + 1] ? '...' : line))
+    .filter((line, at, all) => line !== '...' || all[at - 1] !== '...')
   if (lines.length === 0) return []
   const shown = lines.slice(-LINES_SHOWN).map((line) => line.replace(/\p{Cc}/gu, ' '))
   return [`The end of its ${name}:`, ...shown.map((line) => `  ${clipText(line, 160)}`)]
@@ -55,6 +59,14 @@ function clip(value: unknown): string {
   return clipText(JSON.stringify(value) ?? 'undefined', 120)
 }
 
-function clipText(text: string, length: number): string {
+/** Tests use filler, such as 4,000 x's. This writes a run of it once, with its count. */
+export function squeeze(text: string): string {
+  return text.slice(0, SQUEEZED_CHARS).replace(/(.{1,20}?)\1{7,}/gsu, (run, unit: string) => {
+    return run.length < 40 ? run : `[${unit} × ${run.length / unit.length}]`
+  })
+}
+
+function clipText(whole: string, length: number): string {
+  const text = squeeze(whole)
   return text.length > length ? `${text.slice(0, length).toWellFormed()}...` : text
 }

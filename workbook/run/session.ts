@@ -81,7 +81,9 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
       out.note(`This run is not being saved for ./wb trace. ${(error as Error).message}`)
     }
     const { refusal } = exchange
-    if (refusal) out.note(`The API refused a request (${refusal.rule}). ${refusal.explanation}`)
+    // The rule would give a drill's fix away.
+    if (!refusal || ('folder' in agent && agent.isDrill)) return
+    out.note(`The API refused a request (${refusal.rule}). ${refusal.explanation}`)
   }
 
   function start({ project, home }: Scratch): Promise<number> {

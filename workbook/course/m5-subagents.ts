@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm5-subagents',
   title: 'Spend tokens to buy context',
   summary:
-    'A task tool runs the same loop on an empty history, with tools that only read, and brings back its conclusion alone.',
+    'A subagent runs the same loop on an empty history, with read-only tools, and returns only its conclusion.',
   ideas: [],
   changes: [
     'chat.ts',
@@ -24,13 +24,13 @@ export const milestone: Milestone = {
       blanks: {
         run: {
           brief:
-            "Start a new Conversation with `parent.system`, `tools` and `prompt`. Give it to `runAgent` with the parent's `ask`, `ctx.signal` and MAX_SUBAGENT_TURNS. Pass each event to `parent.emit` inside a subagent event. Return its `conclusion`.",
+            'Run a subagent that knows only `prompt`, under `parent.system`, with exactly `tools`. Its requests count toward /cost, the parent sees its events as subagent events, and it makes at most MAX_SUBAGENT_TURNS requests. Return its `conclusion`.',
           code: "return todo<string>('m5.1')",
         },
       },
       hints: [
-        'You have written this agent already. Look at what app.ts gives the loop, and ask of each thing: should a subagent share it, or have its own?',
-        'Make the Conversation, with the tools as `describeTool` gives them, and append `userSays(prompt)`. Build a `run` from `runCall`, and an `emit` that wraps events. Await `runAgent`, then hand its stop and the messages to `conclusion`.',
+        'You have written this agent already. Look at what chat.ts gives the loop, and ask of each thing: should a subagent share it, or have its own?',
+        "Make a new `Conversation` with `parent.system` and `tools.map(describeTool)`, and append `userSays(prompt)`. Call `runAgent` with it, `parent.ask`, a `run` that calls `runCall` with `tools` and `ctx`, an `emit` that wraps each event for `parent.emit`, `ctx.signal` and MAX_SUBAGENT_TURNS. Pass the stop and the conversation's messages to `conclusion`.",
       ],
     },
     {
@@ -39,13 +39,14 @@ export const milestone: Milestone = {
       file: 'tools/task.ts',
       blanks: {
         tools: {
-          brief: 'Return every tool that only reads, except task itself.',
+          brief:
+            'A subagent must not be able to change anything, or to start another subagent. It gets every other tool, including ones that are added later.',
           code: "const forNow = tools.filter(({ name }) => name === 'read_file')\nreturn todo<Tool[]>('m5.2', forNow)",
         },
       },
       hints: [
-        'Later milestones add tools, so a list of names would go stale. What does every tool already say about itself? And what does task say?',
-        'Filter by `risk`. Then leave out task by its name, since it counts as a read.',
+        'Later milestones add tools, so a list of names would go out of date. What does every tool already declare about itself? And what does task declare?',
+        "Keep the tools whose `risk` is 'read'. Then remove task by its name, because it counts as a read too.",
       ],
     },
     {
@@ -55,13 +56,13 @@ export const milestone: Milestone = {
       blanks: {
         conclusion: {
           brief:
-            "If the subagent is done, return the text of its last message. If that was cut off, return it and say so. With no such text, or after any other stop, throw an error that says why and names the parent's next move.",
+            'Only a reply that ends the history is an answer. Return a finished answer unchanged, and one that was cut off with a note that says "cut off". Otherwise throw an error that gives the reason ("turns", "refused", "cut off", or silence) and what to try next.',
           code: "return todo<string>('m5.3', textOf(messages[messages.length - 1]))",
         },
       },
       hints: [
-        'The parent sees only this string, and will believe it. What is the last thing that a subagent said, if it ran out of turns?',
-        "Take `textOf` the last message, but only if it is the assistant's. Return it for done, and with a note for cut_off. Throw for all else, with the stop in the message.",
+        'The parent sees only this string, and will believe it. What is the last message in the history if the subagent ran out of turns, or said nothing?',
+        "Take `textOf` the last message, but only if its role is assistant. If there is such text, return it for 'done', and return it with a note for 'cut_off'. In every other case, throw an error that includes the stop.",
       ],
     },
   ],

@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm6-compaction',
   title: 'Context is scarce',
   summary:
-    'Near the end of the window, the model summarises older history. The goal and the latest rounds stay word for word.',
+    'When the context window is nearly full, compaction replaces the older history with a summary. The goal and the latest rounds stay word for word.',
   ideas: [],
   changes: ['app.ts', 'chat.ts', 'core/conversation.ts', 'interaction/options.ts', 'pipeline.ts'],
   tasks: [
@@ -17,13 +17,13 @@ export const milestone: Milestone = {
       blanks: {
         size: {
           brief:
-            'Add up all that the report counted, in and out, cached or not. Add an `estimate` of the messages that it does not cover. With no report, or no input counted, estimate the setup and every message.',
+            "Use the report's counts for the setup and the messages that it covers, and `estimate` for the rest. Count nothing twice. There may be no report, and any count may be missing.",
           code: "return todo<number>('m6.1')",
         },
       },
       hints: [
-        'Run /cost after two prompts. Which of its figures together make up one request?',
-        'Sum the three input fields, each of which may be missing. If that is 0, estimate everything. Otherwise add the output tokens and an estimate of the messages from `counted` on.',
+        'A cached token is cheap, but does it take up less room? And where does the last reply go in the next request?',
+        'Add up the three input counts, treating a missing one as 0. If the sum is 0, return an `estimate` of the setup and all the messages. Otherwise add `output_tokens`, and an `estimate` of the messages from index `counted` on.',
       ],
     },
     {
@@ -33,18 +33,18 @@ export const milestone: Milestone = {
       blanks: {
         transcript: {
           brief:
-            'Write out every text, call and result, in order, and say which each is. Leave out thinking.',
+            'Return every text, tool call (name and input) and tool result, in order and in full. Label the user, the assistant and each error. Leave out thinking.',
           code: "return todo<string>('m6.2')",
         },
         summarise: {
           brief:
-            "In a conversation of its own, with SUMMARY_PROMPT and no tools, ask for a summary of `text`, passing on `focus`. Keep the reply's text off the screen.",
+            "Return the model's summary of `text`, from a separate conversation with SUMMARY_PROMPT, no tools and one message. The model must see `focus`. The summary must not appear on the screen.",
           code: "return todo<string>('m6.2')",
         },
       },
       hints: [
-        'The summariser knows only what you show it, and whatever it returns replaces the history for good.',
-        'Map each block to a labelled line. Then make a `Conversation`, append one user message, and `ask` with an emit that drops text. Check `stopOf` and `textOf` before you return.',
+        'The summariser knows only what you show it, and whatever you return replaces the history for good. Which replies are not good enough for that?',
+        "For `transcript`, turn each block into a labelled line, with `JSON.stringify` for a call's input. For `summariseText`, make a `Conversation`, append one user message with the text and the focus, and call `ask` with an emit that passes on only notices. Return `textOf` the reply if it is not blank and `stopOf` is 'done'. Otherwise throw.",
       ],
     },
     {
@@ -54,13 +54,13 @@ export const milestone: Milestone = {
       blanks: {
         cut: {
           brief:
-            'Keep as many of the latest messages as fit, and never part a call from its result.',
+            'Keep as many of the latest messages as fit in `keepTokens`, by `estimate`. No tool result may be kept without its tool call.',
           code: "return todo<number>('m6.3', messages.length)",
         },
       },
       hints: [
-        'Picture the kept messages with nothing before them. Which kind of message makes no sense as the first?',
-        'Walk back from the end, adding up estimates. Note each message without tool results as the best cut so far. Stop once you are over the budget and have a cut.',
+        'Picture the kept messages with nothing before them. Which kind of message makes no sense as the first? Its role alone does not tell you.',
+        'Walk back from the end, adding up the estimates. Each message that holds no tool_result block is a valid cut, so remember the earliest so far. Stop once the total is over the budget and you have a cut.',
       ],
     },
     {
@@ -70,13 +70,13 @@ export const milestone: Milestone = {
       blanks: {
         trigger: {
           brief:
-            'At COMPACT_AT of the window, `compact` before you `send`; if that fails, say so and send anyway. If the API says that the request `isTooLong`, compact and send once more.',
+            'Compact before the request once the size has reached COMPACT_AT of the window. If that fails, emit a notice with `explain(error)`, and still send. If the API rejects the request as too long, it gets one more try, and only with a compacted history.',
           code: "todo<undefined>('m6.4', undefined)\nreturn send()",
         },
       },
       hints: [
-        'The size is partly a guess, so you need two defences: one before the request and one after it.',
-        'Compare `this.size` with the threshold, and catch a failed `compact` unless the signal fired. Then `await send()` in a try. In the catch, send again only if it was too long and `compact` returned true.',
+        'The size is partly an estimate, so you need two defences: one before the request and one after it. A failed compaction means something different in each.',
+        'If `this.size(conversation)` is at or over the threshold, `await compact()`. Catch its error: rethrow if `signal.aborted`, and otherwise emit the notice. Then `return await send()` in a try. In the catch, send again if `isTooLong(error)` and `await compact()` is true, and otherwise rethrow.',
       ],
     },
   ],

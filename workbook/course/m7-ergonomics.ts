@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm7-ergonomics',
   title: 'Tools that a model can use well',
   summary:
-    'Searches come in pages, reads forgive a near miss, writes are checked, big files fold, and the plan is visible.',
+    'Searches are paginated, reads recover from a wrong path, writes get a syntax check, large files get an outline, and the model keeps a plan.',
   ideas: ['tools/outline.ts', 'tools/saved-output.ts'],
   changes: [
     'app.ts',
@@ -31,18 +31,18 @@ export const milestone: Milestone = {
   tasks: [
     {
       id: 'm7.1',
-      title: 'Page the results',
+      title: 'Paginate the results',
       file: 'tools/page.ts',
       blanks: {
         paging: {
           brief:
-            'Start with one line in [brackets] that holds `scope`, the numbers of the first and last result shown, and the total. Then show what is `fitting` from `offset` on. If more is left, end with a line in brackets that gives the count and `offset=N`.',
+            'Open with a line in [brackets] that holds `scope`, the positions of the first and last result shown, and the total. If results remain, end with a line in brackets that holds their count and `offset=N`. With no results, give `scope` and "No matches". An offset past the end is an error that gives the total.',
           code: "return todo<string>('m7.1')",
         },
       },
       hints: [
-        'A model that follows your last line, page after page, should see every result once.',
-        'Deal with no results, then with an offset past the end. Slice, call `fitting`, and work out the next offset from how many it gave back.',
+        'A model that follows your last line, page after page, should see every result once. How many results does a page really hold?',
+        'Handle no results first, and then an offset at or past the end. Call `fitting` on the results from `offset` on. The next offset is `offset` plus the number that it returned, and more remain if that is less than the total.',
       ],
     },
     {
@@ -52,13 +52,13 @@ export const milestone: Milestone = {
       blanks: {
         recover: {
           brief:
-            'The path is missing. For a read with one guess, read that, under a line that names both paths. For a write, or several guesses, throw an error that lists them. With none, let the tool speak.',
+            "`input.path` does not exist. Use a guess only if it is the only one and the tool changes nothing, and then name both paths on a line above the result. If you may not use the guesses, throw an error that lists them all. With none, the model gets the tool's own error.",
           code: "return todo<string>('m7.2')",
         },
       },
       hints: [
-        'Ask what it costs if the guess is wrong. The answer depends on `tool.risk`.',
-        'Three cases on `guesses.length` and the risk. To recover, call `tool.execute` with a copy of the input that has the new path, and put a note before its result.',
+        'What does it cost if the guess is wrong? Every tool declares something that tells you.',
+        "With no guesses, return `tool.execute(input, ctx)`. With several, or if `tool.risk` is not 'read', throw. Otherwise await `tool.execute` with a copy of the input that has the new path, and put your note before its result.",
       ],
     },
     {
@@ -68,13 +68,13 @@ export const milestone: Milestone = {
       blanks: {
         check: {
           brief:
-            'Run the tool. If the file now has problems that it did not have before, add each to the result on a line of its own as name:line: message, up to MAX_PROBLEMS.',
+            "Return the tool's result, followed by each problem that its write introduced, on its own line as name:line: message. Show at most MAX_PROBLEMS. With no new problem, the result is unchanged.",
           code: "todo<undefined>('m7.3', undefined)\nreturn tool.execute(input, ctx)",
         },
       },
       hints: [
-        'The file may have been broken already, and an edit moves its lines.',
-        'Call `problemsOnDisk` before and after the tool. Match old and new by message. Return the result unchanged if nothing is new.',
+        'The file may have been broken already, and an edit moves its lines. What stays the same about an old problem?',
+        'Call `problemsOnDisk` before and after `tool.execute`. For each problem afterwards, look for an old one with the same message, and remove that from the old list if you find it. The rest are new. Format the first MAX_PROBLEMS of them.',
       ],
     },
     {
@@ -84,13 +84,13 @@ export const milestone: Milestone = {
       blanks: {
         chunks: {
           brief:
-            'Among the outermost blocks that are part of `range`, fold the largest until the view is within VIEW_CHARS. Each fold costs PLACEHOLDER_CHARS. Return them in the order of the file.',
+            'Make the view of `range` fit in VIEW_CHARS with as few folds as possible. Only the outermost blocks that are part of `range` may be folded, and each placeholder takes PLACEHOLDER_CHARS.',
           code: "return todo<Range[] | undefined>('m7.4')",
         },
       },
       hints: [
-        'Two folds must never overlap, and a fold of the whole range would open to itself for ever.',
-        'Walk `blocks` in order, keeping each that `isPartOf` the range and starts after the last one kept. Sort those by size, and take from the top while the view is too large.',
+        'There are two questions: which blocks may be folded, and which of those are worth folding? The order of `blocks` answers the first in one pass.',
+        'Walk `blocks` in order, keeping each that `isPartOf` the range and starts after the last one kept has ended. Sort those by `sizeOf`, largest first. Start from `sizeOf(range)`, and fold one after another while the size is too large. If it then fits, sort the folds by `start`.',
       ],
     },
     {
@@ -100,13 +100,13 @@ export const milestone: Milestone = {
       blanks: {
         plan: {
           brief:
-            'Refuse a list with more than one step in progress. Otherwise keep it, and return the checklist.',
+            '`todos` is the whole new plan. At most one step may be in_progress: reject any other list with an error that names that status.',
           code: "return todo<string>('m7.5')",
         },
       },
       hints: [
-        'The model sends the whole list every time, and reads your result to know where it stands.',
-        'Count the `in_progress` steps and throw before you store anything. Then replace the list and use `toString`.',
+        'The model sends the whole list every time. If you reject it, which plan does the model believe is in force?',
+        'Count the `in_progress` steps, and throw if there is more than one, before you store anything. Then replace `this.#todos` and return `this.toString()`.',
       ],
     },
   ],

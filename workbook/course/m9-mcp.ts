@@ -28,13 +28,13 @@ export const milestone: Milestone = {
       blanks: {
         connect: {
           brief:
-            'Connect the client to the transport and list its tools, each within `limits`. If either fails, close the client and return the reason as `error`.',
+            "Return all the server's tools, and leave it running. If it fails, or exceeds `limits`, return no tools and the failure's message as `error`, and do not leave it running.",
           code: "return todo<Connection>('m9.1')",
         },
       },
       hints: [
-        "A server is someone else's program. It may crash, or say nothing at all, and the agent must start anyway.",
-        'In a try: `client.connect`, then `client.listTools`, passing `limits` as the second argument of each. In the catch: `client.close`, and return no tools.',
+        "A server is someone else's program. It may crash, or say nothing at all, at either step. The agent must start anyway.",
+        'In a try, await `client.connect(transport, limits)` and then `client.listTools(undefined, limits)`, and return the tools. In the catch, await `client.close()`, and return no tools with `messageOf(error)`.',
       ],
     },
     {
@@ -44,13 +44,13 @@ export const milestone: Milestone = {
       blanks: {
         adapt: {
           brief:
-            "Return a Tool that shows the model the server's description and its `safeSchema`, and runs through `client.callTool`. A result marked `isError` is a failure.",
+            "Return a Tool that shows the model the server's description and input schema, in a form that the API accepts. It passes any object on to the server, and needs approval whatever the server claims. A result marked `isError` is a failure.",
           code: "throw new Error(todo('m9.2', 'it has not been adapted.'))",
         },
       },
       hints: [
-        'The model and the server know this tool by different names. And how much can you know about what it does?',
-        "Use `z.looseObject({})` as the schema and put the real one in `jsonSchema`. In `execute`, call with the remote name and the context's signal, then return or throw `textOfResult`.",
+        'The model and the server know this tool by different names, and each has its own use for a schema. How much can you know about what the tool does?',
+        "Use `z.looseObject({})` as `schema`, `safeSchema(remote.inputSchema)` as `jsonSchema`, and the risk 'execute'. In `execute`, call `client.callTool` with `remote.name`, the input, the context's signal and CALL_TIMEOUT_MS. Throw `textOfResult` of the result if it is `isError`, and otherwise return it.",
       ],
     },
     {
@@ -60,13 +60,13 @@ export const milestone: Milestone = {
       blanks: {
         server: {
           brief:
-            'Answer initialize, ping, tools/list and tools/call. The lesson shows each on the wire.',
+            'Answer initialize, ping, tools/list and tools/call, as the lesson describes. An unknown method or tool is a JSON-RPC error that names it. Bad input to a tool is a result with `isError`.',
           code: "return todo<Answer>('m9.3')",
         },
       },
       hints: [
-        'There are two ways to fail: the request made no sense, or the tool ran and has bad news for the model.',
-        'Branch on `method`. `initialize` gives a protocol version, `capabilities: { tools: {} }` and `serverInfo`. A call returns `content`, a list of text blocks, with `isError` for bad input.',
+        'There are two ways to fail. Who needs to hear about each mistake: the programmer of the client, or the model?',
+        'Branch on `method`. `initialize` returns `protocolVersion`, `capabilities: { tools: {} }` and `serverInfo`. For `tools/call`, branch on `params?.name`, and return `content: [{ type: "text", text }]`. Add `isError: true` if `params.arguments?.text` is not a string.',
       ],
     },
     {
@@ -76,13 +76,13 @@ export const milestone: Milestone = {
       blanks: {
         'run-hook': {
           brief:
-            'Spawn `program` with `args`, `cwd` and `env`. Send the payload as JSON on stdin, and return how it ended and what it printed. Kill it at its timeout or on `signal`.',
+            'Run `program` with `args`, in `cwd`, with exactly `env` and the payload as JSON on stdin. Return its exit code and all its output. Nothing that it starts may outlive it, its timeout (in seconds) or `signal`.',
           code: "return todo<ProcessResult>('m9.4')",
         },
       },
       hints: [
-        'This is your bash tool again, except that the child has input. One hook reads all of it, and another reads none.',
-        'Spawn detached, `collect` both streams, and `end` stdin with the JSON, ignoring its errors. Use `killGroup` for the timer and the signal. Await `exited`, kill whatever it left behind, then await `drained`.',
+        'This is your bash tool again, except that the child has input. One hook reads all of that input, and another reads none.',
+        "Spawn it detached, and `collect` both streams. Ignore errors on stdin, and `end` it with the JSON. Call `killGroup` from a timer and from the signal's abort event. Await `exited`, call `killGroup` again, and await `drained`. Clear the timer and the listener in a finally.",
       ],
     },
     {
@@ -92,13 +92,13 @@ export const milestone: Milestone = {
       blanks: {
         answer: {
           brief:
-            'Exit code 2 blocks, with stderr as the reason. Otherwise `json`, if there is any, says what to do. The lesson has the table.',
+            'Exit code 2 blocks, with stderr as the reason. Otherwise `json`, if there is any, decides: the lesson lists its fields. Any other failure is a message for the person, with stderr and the code or "timed out". Plain output is context only for UserPromptSubmit.',
           code: "return todo<HookAnswer>('m9.5', {})",
         },
       },
       hints: [
-        'A hook that objects and a hook that broke are different things, and only one of them stops the agent.',
-        'Exit code 2 first. With no JSON: a failure is a `message`, and plain output is `context` for a prompt alone. With JSON, copy each field to its place in the answer.',
+        'A hook that blocks and a hook that is broken are different things, and only one of them stops the agent. Who is each field of `HookAnswer` for?',
+        "Check for exit code 2 first. Then, if there is no JSON, return a `message` for a code other than 0, or `context` for UserPromptSubmit. With JSON, build one answer and set each field that applies, without returning early. Use `?? ''` for a missing reason.",
       ],
     },
   ],

@@ -23,6 +23,7 @@ interface Parent {
   emit: Emit
 }
 
+/** Has a subagent answer `prompt`, and returns what the parent is told. */
 async function runSubagent(
   prompt: string,
   tools: Tool[],
@@ -30,9 +31,9 @@ async function runSubagent(
   ctx: ToolContext,
 ): Promise<string> {
   // #region m5.1 run
-  // Start a new Conversation with `parent.system`, `tools` and `prompt`. Give it to `runAgent` with
-  // the parent's `ask`, `ctx.signal` and MAX_SUBAGENT_TURNS. Pass each event to `parent.emit`
-  // inside a subagent event. Return its `conclusion`.
+  // Run a subagent that knows only `prompt`, under `parent.system`, with exactly `tools`. Its
+  // requests count toward /cost, the parent sees its events as subagent events, and it makes at
+  // most MAX_SUBAGENT_TURNS requests. Return its `conclusion`.
   return todo<string>('m5.1')
   // #endregion
 }
@@ -40,7 +41,8 @@ async function runSubagent(
 /** Which of the parent's tools a subagent gets. */
 function subagentTools(tools: Tool[]): Tool[] {
   // #region m5.2 tools
-  // Return every tool that only reads, except task itself.
+  // A subagent must not be able to change anything, or to start another subagent. It gets every
+  // other tool, including ones that are added later.
   const forNow = tools.filter(({ name }) => name === 'read_file')
   return todo<Tool[]>('m5.2', forNow)
   // #endregion
@@ -49,9 +51,9 @@ function subagentTools(tools: Tool[]): Tool[] {
 /** What the parent is told. Throws if the subagent reached no conclusion. */
 function conclusion(stop: Stop, messages: readonly Message[]): string {
   // #region m5.3 conclusion
-  // If the subagent is done, return the text of its last message. If that was cut off, return it
-  // and say so. With no such text, or after any other stop, throw an error that says why and names
-  // the parent's next move.
+  // Only a reply that ends the history is an answer. Return a finished answer unchanged, and one
+  // that was cut off with a note that says "cut off". Otherwise throw an error that gives the
+  // reason ("turns", "refused", "cut off", or silence) and what to try next.
   return todo<string>('m5.3', textOf(messages[messages.length - 1]))
   // #endregion
 }

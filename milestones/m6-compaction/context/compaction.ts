@@ -37,8 +37,9 @@ export class Compactor {
     const send = () => ask(conversation, signal, emit)
     const compact = () => this.compact(conversation, signal, emit)
     // #region m6.4 trigger
-    // At COMPACT_AT of the window, `compact` before you `send`; if that fails, say so and send
-    // anyway. If the API says that the request `isTooLong`, compact and send once more.
+    // Compact before the request once the size has reached COMPACT_AT of the window. If that fails,
+    // emit a notice with `explain(error)`, and still send. If the API rejects the request as too
+    // long, it gets one more try, and only with a compacted history.
     todo<undefined>('m6.4', undefined)
     return send()
     // #endregion

@@ -12,12 +12,13 @@ import { estimate } from './size.ts'
 import { todo } from '../todo.ts'
 
 /**
- * The index of the first message to keep word for word. What is kept fits in `keepTokens`, unless
- * the last round alone does not: that round is always kept.
+ * The index of the first message to keep word for word. The kept messages fit in `keepTokens`,
+ * except that the last round is kept even if it is too large.
  */
 export function chooseCut(messages: readonly Message[], keepTokens: number): number {
   // #region m6.3 cut
-  // Keep as many of the latest messages as fit, and never part a call from its result.
+  // Keep as many of the latest messages as fit in `keepTokens`, by `estimate`. No tool result may
+  // be kept without its tool call.
   return todo<number>('m6.3', messages.length)
   // #endregion
 }

@@ -20,9 +20,8 @@ export function estimate(value: unknown): number {
 /** The size of the next request, in tokens. */
 export function contextSize({ setup, messages }: Conversation, report?: Report): number {
   // #region m6.1 size
-  // Add up all that the report counted, in and out, cached or not. Add an `estimate` of the
-  // messages that it does not cover. With no report, or no input counted, estimate the setup and
-  // every message.
+  // Use the report's counts for the setup and the messages that it covers, and `estimate` for the
+  // rest. Count nothing twice. There may be no report, and any count may be missing.
   return todo<number>('m6.1')
   // #endregion
 }

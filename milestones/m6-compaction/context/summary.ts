@@ -19,10 +19,11 @@ export interface Summariser {
   focus: string
 }
 
-/** The messages as plain text, which needs no tools, no signatures and no pairing to be valid. */
+/** The messages as plain text. Unlike a history, text is valid wherever you split it. */
 function transcript(messages: readonly Message[]): string {
   // #region m6.2 transcript
-  // Write out every text, call and result, in order, and say which each is. Leave out thinking.
+  // Return every text, tool call (name and input) and tool result, in order and in full. Label the
+  // user, the assistant and each error. Leave out thinking.
   return todo<string>('m6.2')
   // #endregion
 }
@@ -31,8 +32,8 @@ function transcript(messages: readonly Message[]): string {
 async function summariseText(text: string, summariser: Summariser): Promise<string> {
   const { ask, signal, emit, focus } = summariser
   // #region m6.2 summarise
-  // In a conversation of its own, with SUMMARY_PROMPT and no tools, ask for a summary of `text`,
-  // passing on `focus`. Keep the reply's text off the screen.
+  // Return the model's summary of `text`, from a separate conversation with SUMMARY_PROMPT, no
+  // tools and one message. The model must see `focus`. The summary must not appear on the screen.
   return todo<string>('m6.2')
   // #endregion
 }

@@ -11,8 +11,8 @@ import { clip } from '../lib/text.ts'
 import { estimate } from './size.ts'
 
 /**
- * The index of the first message to keep word for word. What is kept fits in `keepTokens`, unless
- * the last round alone does not: that round is always kept.
+ * The index of the first message to keep word for word. The kept messages fit in `keepTokens`,
+ * except that the last round is kept even if it is too large.
  */
 export function chooseCut(messages: readonly Message[], keepTokens: number): number {
   // #region m6.3 cut

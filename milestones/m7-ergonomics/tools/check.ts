@@ -10,7 +10,7 @@ const MAX_PROBLEMS = 5
 /** A syntax tree takes some fifty times the memory of its text. */
 const MAX_CHECKED_CHARS = 1_000_000
 
-/** The same tool, adding to its result any syntax error that its write brought in. */
+/** The same tool, adding to its result any syntax error that its write introduced. */
 export function checkSyntax(tool: Tool): Tool {
   return {
     ...tool,
@@ -28,8 +28,9 @@ function checkFile(tool: Tool, file: string): Tool {
     async execute(input, ctx) {
       const name = showPath(file, ctx)
       // #region m7.3 check
-      // Run the tool. If the file now has problems that it did not have before, add each to the
-      // result on a line of its own as name:line: message, up to MAX_PROBLEMS.
+      // Return the tool's result, followed by each problem that its write introduced, on its own
+      // line as name:line: message. Show at most MAX_PROBLEMS. With no new problem, the result is
+      // unchanged.
       todo<undefined>('m7.3', undefined)
       return tool.execute(input, ctx)
       // #endregion

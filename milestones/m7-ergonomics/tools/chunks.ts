@@ -15,8 +15,8 @@ type SizeOf = (range: Range) => number
 /** The blocks to fold, in the order of the file, or undefined if no choice makes `range` fit. */
 function chooseFolds(range: Range, blocks: Range[], sizeOf: SizeOf): Range[] | undefined {
   // #region m7.4 chunks
-  // Among the outermost blocks that are part of `range`, fold the largest until the view is within
-  // VIEW_CHARS. Each fold costs PLACEHOLDER_CHARS. Return them in the order of the file.
+  // Make the view of `range` fit in VIEW_CHARS with as few folds as possible. Only the outermost
+  // blocks that are part of `range` may be folded, and each placeholder takes PLACEHOLDER_CHARS.
   return todo<Range[] | undefined>('m7.4')
   // #endregion
 }

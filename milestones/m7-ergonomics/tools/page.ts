@@ -29,9 +29,10 @@ export function pageOf<T>(
   scope: string,
 ): string {
   // #region m7.1 paging
-  // Start with one line in [brackets] that holds `scope`, the numbers of the first and last result
-  // shown, and the total. Then show what is `fitting` from `offset` on. If more is left, end with a
-  // line in brackets that gives the count and `offset=N`.
+  // Open with a line in [brackets] that holds `scope`, the positions of the first and last result
+  // shown, and the total. If results remain, end with a line in brackets that holds their count and
+  // `offset=N`. With no results, give `scope` and "No matches". An offset past the end is an error
+  // that gives the total.
   return todo<string>('m7.1')
   // #endregion
 }

@@ -8,7 +8,7 @@ import { todo } from '../todo.ts'
 
 const MAX_SUGGESTIONS = 5
 
-/** The same tool, forgiving a near miss. It goes outside the gate, which must judge the real path. */
+/** The same tool, able to recover from a wrong path. It runs before the gate, which must judge the real one. */
 export function recoverPath(tool: Tool): Tool {
   if (!tool.needsFile) return tool
   return {
@@ -17,9 +17,10 @@ export function recoverPath(tool: Tool): Tool {
       if (existsSync(resolvePath(input.path, ctx))) return tool.execute(input, ctx)
       const guesses = await nearMisses(input.path, ctx)
       // #region m7.2 recover
-      // The path is missing. For a read with one guess, read that, under a line that names both
-      // paths. For a write, or several guesses, throw an error that lists them. With none, let the
-      // tool speak.
+      // `input.path` does not exist. Use a guess only if it is the only one and the tool changes
+      // nothing, and then name both paths on a line above the result. If you may not use the
+      // guesses, throw an error that lists them all. With none, the model gets the tool's own
+      // error.
       return todo<string>('m7.2')
       // #endregion
     },

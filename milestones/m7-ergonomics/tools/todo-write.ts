@@ -19,8 +19,8 @@ export class Plan {
   /** Replaces the whole plan and returns it as a checklist, or throws and leaves it as it was. */
   update(todos: Todo[]): string {
     // #region m7.5 plan
-    // Refuse a list with more than one step in progress. Otherwise keep it, and return the
-    // checklist.
+    // `todos` is the whole new plan. At most one step may be in_progress: reject any other list
+    // with an error that names that status.
     return todo<string>('m7.5')
     // #endregion
   }

@@ -18,16 +18,17 @@ export interface CustomCommand {
 /** The prompt for `template` when the user types `args` after the command's name. */
 export function fillIn(template: string, args: string): string {
   // #region m8.4 fill-in
-  // Put `args` in place of every $ARGUMENTS. If there is none, add them after a blank line.
+  // `args` replaces every $ARGUMENTS, exactly as typed. If the template has none, any arguments go
+  // at the end, after a blank line.
   return todo<string>('m8.4')
   // #endregion
 }
 
-/** Parts a command's file into its prompt and its line for /help. */
+/** Splits a command's file into its prompt and its line for /help. */
 function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
   // #region m8.4 template
-  // A header between two --- lines at the top is not part of the prompt. The help is its
-  // `description:`, or else the first line of the prompt.
+  // The template is the text without its front matter, trimmed. The help is the front matter's
+  // `description`, or else the template's first line.
   return todo<Omit<CustomCommand, 'name'>>('m8.4')
   // #endregion
 }

@@ -24,11 +24,11 @@ export interface Info {
 /** How the turn ended: it stopped, or it threw. */
 type Ending = { stop: Stop } | { error: unknown }
 
-/** The line of stream-json for an event, if it has one. `parent` is the task call that it is within. */
+/** An event's line of stream-json, if it has one. Inside a subagent, `parent` is the task call's id. */
 function lineOf(event: AgentEvent, parent: string | null): object | undefined {
   // #region m8.5 line
-  // A reply is {type: "assistant", message, parent_tool_use_id}. A result is the same with type
-  // "user", in a user message of its own.
+  // A reply is {type: "assistant", message, parent_tool_use_id}. A tool result has the same fields,
+  // with type "user" and a user message that holds only that result. No other event has a line.
   return todo<object | undefined>('m8.5')
   // #endregion
 }
@@ -36,8 +36,8 @@ function lineOf(event: AgentEvent, parent: string | null): object | undefined {
 /** The fields of the result that say how it went. `answer` is the text of the last reply. */
 function verdictOf(ending: Ending, answer: string): object {
   // #region m8.5 verdict
-  // Return `subtype` and `is_error`, with `result` for a success and `errors` for a failure. The
-  // lesson lists the subtypes.
+  // Return `subtype` and `is_error`, with `result` for a success or `errors` for a failure. Only a
+  // run that is done is a success. The lesson lists the subtypes.
   return todo<object>('m8.5')
   // #endregion
 }

@@ -9,11 +9,11 @@ import { todo } from '../todo.ts'
 const MAX_LOG_BYTES = 250_000_000
 const LOST = 'Interrupted: this call may or may not have run. Check before you repeat it.'
 
-/** The history that the lines add up to. Each line that is no record goes to `skip`, by number. */
+/** The history that the lines add up to. `skip` gets the number of each damaged line. */
 function replay(lines: string[], skip: (line: number) => void): Message[] {
   // #region m8.2 replay
-  // Pass each line that is not blank to `parseRecord`, and do what its record says. Report a
-  // damaged line to `skip`, and go on.
+  // Return the history that the records add up to. Report each damaged line to `skip`, counting
+  // from 1, and lose nothing else. A blank line is not damage.
   return todo<Message[]>('m8.2')
   // #endregion
 }
@@ -21,8 +21,9 @@ function replay(lines: string[], skip: (line: number) => void): Message[] {
 /** The same history, with a result after every call, and no result without its call. */
 function repair(messages: Message[]): Message[] {
   // #region m8.2 mend
-  // Give each call that has no result an error result, in the message right after it. Drop any
-  // result whose call was lost.
+  // Every tool call needs one result at the start of the next message: its own, or else
+  // `errorResult(call, LOST)`. No result may lack its call, and no message may be empty. Keep
+  // everything else.
   return todo<Message[]>('m8.2')
   // #endregion
 }

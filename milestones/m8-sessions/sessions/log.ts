@@ -15,8 +15,8 @@ export type LogRecord =
 /** Adds one record to the log at `file`, which need not exist yet. */
 export function writeRecord(file: string, record: LogRecord): void {
   // #region m8.1 log
-  // Add the record to the file as one line of JSON. Make any missing folders. Only the user may
-  // read the folder or the file.
+  // When you return, the record is the last line of the file, as JSON. The file and its folders may
+  // not exist yet. A new folder has the mode 0o700, and a new file 0o600.
   todo<undefined>('m8.1', undefined)
   // #endregion
 }

@@ -22,8 +22,8 @@ type Outcome = Map<string, 'restored' | 'left'>
 /** Rolls back `changes`, which are in the order that they were made. */
 function revert(changes: Change[]): Outcome {
   // #region m8.3 undo
-  // Put each file back as it was before, removing those that were new. Leave any that someone has
-  // changed since.
+  // Return each file to how it was at the start of the turn, but never overwrite or undo a person's
+  // work. A file is 'restored' if all its changes were rolled back, and otherwise 'left'.
   return todo<Outcome>('m8.3')
   // #endregion
 }

@@ -22,6 +22,7 @@ interface Parent {
   emit: Emit
 }
 
+/** Has a subagent answer `prompt`, and returns what the parent is told. */
 async function runSubagent(
   prompt: string,
   tools: Tool[],

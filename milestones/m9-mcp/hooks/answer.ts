@@ -38,11 +38,13 @@ const outputSchema = z.object({
     .default({}),
 })
 
+/** What the agent should do, given how a hook ended and what it printed. */
 export function answerOf(event: HookEvent, { code, stdout, stderr }: ProcessResult): HookAnswer {
   const json = parseOutput(stdout)
   // #region m9.5 answer
-  // Exit code 2 blocks, with stderr as the reason. Otherwise `json`, if there is any, says what to
-  // do. The lesson has the table.
+  // Exit code 2 blocks, with stderr as the reason. Otherwise `json`, if there is any, decides: the
+  // lesson lists its fields. Any other failure is a message for the person, with stderr and the
+  // code or "timed out". Plain output is context only for UserPromptSubmit.
   return todo<HookAnswer>('m9.5', {})
   // #endregion
 }

@@ -23,6 +23,7 @@ export interface SpawnOptions {
   env: NodeJS.ProcessEnv
 }
 
+/** Runs the hook until it exits or is killed. Throws if it cannot be started. */
 export async function runHook(
   hook: Hook,
   payload: object,
@@ -32,8 +33,9 @@ export async function runHook(
   const [program, ...args] = commandLine(hook, cwd)
   signal.throwIfAborted()
   // #region m9.4 run-hook
-  // Spawn `program` with `args`, `cwd` and `env`. Send the payload as JSON on stdin, and return how
-  // it ended and what it printed. Kill it at its timeout or on `signal`.
+  // Run `program` with `args`, in `cwd`, with exactly `env` and the payload as JSON on stdin.
+  // Return its exit code and all its output. Nothing that it starts may outlive it, its timeout (in
+  // seconds) or `signal`.
   return todo<ProcessResult>('m9.4')
   // #endregion
 }

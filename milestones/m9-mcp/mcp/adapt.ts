@@ -13,8 +13,9 @@ const CALL_TIMEOUT_MS = 600_000
 /** `remote` as a tool called `name`. Throws if the API would refuse its schema. */
 function adapt(name: string, remote: McpTool, client: Client): Tool<Record<string, unknown>> {
   // #region m9.2 adapt
-  // Return a Tool that shows the model the server's description and its `safeSchema`, and runs
-  // through `client.callTool`. A result marked `isError` is a failure.
+  // Return a Tool that shows the model the server's description and input schema, in a form that
+  // the API accepts. It passes any object on to the server, and needs approval whatever the server
+  // claims. A result marked `isError` is a failure.
   throw new Error(todo('m9.2', 'it has not been adapted.'))
   // #endregion
 }

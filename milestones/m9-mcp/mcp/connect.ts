@@ -15,15 +15,15 @@ type Connection = { tools: McpTool[]; error?: string }
 
 export type Server = Connection & { name: string; client: Client }
 
-/** Shakes hands and lists the tools. It never throws, and it leaves no failed server running. */
+/** Connects to a server and lists its tools. It never throws, and it leaves no failed server running. */
 async function initialize(
   client: Client,
   transport: Transport,
   limits: { signal: AbortSignal; timeout: number },
 ): Promise<Connection> {
   // #region m9.1 connect
-  // Connect the client to the transport and list its tools, each within `limits`. If either fails,
-  // close the client and return the reason as `error`.
+  // Return all the server's tools, and leave it running. If it fails, or exceeds `limits`, return
+  // no tools and the failure's message as `error`, and do not leave it running.
   return todo<Connection>('m9.1')
   // #endregion
 }

@@ -30,9 +30,11 @@ const TOOLS = [
   },
 ]
 
+/** The answer to one request. `notes` lasts as long as the server does. */
 function answer({ method, params }: Request, notes: string[]): Answer {
   // #region m9.3 server
-  // Answer initialize, ping, tools/list and tools/call. The lesson shows each on the wire.
+  // Answer initialize, ping, tools/list and tools/call, as the lesson describes. An unknown method
+  // or tool is a JSON-RPC error that names it. Bad input to a tool is a result with `isError`.
   return todo<Answer>('m9.3')
   // #endregion
 }

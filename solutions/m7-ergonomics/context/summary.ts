@@ -18,7 +18,7 @@ export interface Summariser {
   focus: string
 }
 
-/** The messages as plain text, which needs no tools, no signatures and no pairing to be valid. */
+/** The messages as plain text. Unlike a history, text is valid wherever you split it. */
 function transcript(messages: readonly Message[]): string {
   // #region m6.2 transcript
   const lines = messages.flatMap(({ role, content }) =>

@@ -9,7 +9,7 @@ const MAX_PROBLEMS = 5
 /** A syntax tree takes some fifty times the memory of its text. */
 const MAX_CHECKED_CHARS = 1_000_000
 
-/** The same tool, adding to its result any syntax error that its write brought in. */
+/** The same tool, adding to its result any syntax error that its write introduced. */
 export function checkSyntax(tool: Tool): Tool {
   return {
     ...tool,

@@ -24,7 +24,7 @@ export function fillIn(template: string, args: string): string {
   // #endregion
 }
 
-/** Parts a command's file into its prompt and its line for /help. */
+/** Splits a command's file into its prompt and its line for /help. */
 function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
   // #region m8.4 template
   // Front matter is only at the very top: further down, --- is a rule across the page.

@@ -23,7 +23,7 @@ export interface Info {
 /** How the turn ended: it stopped, or it threw. */
 type Ending = { stop: Stop } | { error: unknown }
 
-/** The line of stream-json for an event, if it has one. `parent` is the task call that it is within. */
+/** An event's line of stream-json, if it has one. Inside a subagent, `parent` is the task call's id. */
 function lineOf(event: AgentEvent, parent: string | null): object | undefined {
   // #region m8.5 line
   if (event.type === 'reply') {

@@ -8,7 +8,7 @@ import { parseRecord } from './records.ts'
 const MAX_LOG_BYTES = 250_000_000
 const LOST = 'Interrupted: this call may or may not have run. Check before you repeat it.'
 
-/** The history that the lines add up to. Each line that is no record goes to `skip`, by number. */
+/** The history that the lines add up to. `skip` gets the number of each damaged line. */
 function replay(lines: string[], skip: (line: number) => void): Message[] {
   // #region m8.2 replay
   let messages: Message[] = []

@@ -37,6 +37,7 @@ const outputSchema = z.object({
     .default({}),
 })
 
+/** What the agent should do, given how a hook ended and what it printed. */
 export function answerOf(event: HookEvent, { code, stdout, stderr }: ProcessResult): HookAnswer {
   const json = parseOutput(stdout)
   // #region m9.5 answer

@@ -22,6 +22,7 @@ export interface SpawnOptions {
   env: NodeJS.ProcessEnv
 }
 
+/** Runs the hook until it exits or is killed. Throws if it cannot be started. */
 export async function runHook(
   hook: Hook,
   payload: object,

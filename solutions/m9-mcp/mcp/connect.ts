@@ -14,7 +14,7 @@ type Connection = { tools: McpTool[]; error?: string }
 
 export type Server = Connection & { name: string; client: Client }
 
-/** Shakes hands and lists the tools. It never throws, and it leaves no failed server running. */
+/** Connects to a server and lists its tools. It never throws, and it leaves no failed server running. */
 async function initialize(
   client: Client,
   transport: Transport,

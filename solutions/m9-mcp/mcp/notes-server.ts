@@ -29,6 +29,7 @@ const TOOLS = [
   },
 ]
 
+/** The answer to one request. `notes` lasts as long as the server does. */
 function answer({ method, params }: Request, notes: string[]): Answer {
   // #region m9.3 server
   if (method === 'initialize') {

@@ -7,7 +7,7 @@ import { ripgrep } from './ripgrep.ts'
 
 const MAX_SUGGESTIONS = 5
 
-/** The same tool, forgiving a near miss. It goes outside the gate, which must judge the real path. */
+/** The same tool, able to recover from a wrong path. It runs before the gate, which must judge the real one. */
 export function recoverPath(tool: Tool): Tool {
   if (!tool.needsFile) return tool
   return {

@@ -1,4 +1,5 @@
 // m5.3: the parent gets a conclusion, or is told plainly that there is none.
+
 import {
   call,
   core,
@@ -7,12 +8,13 @@ import {
   field,
   project,
   secret,
-  stop,
   task,
   together,
 } from '../support/index.ts'
 import type { Step } from '../support/script.ts'
 import { delegate, QUESTION, reportIn } from './delegate.ts'
+import { internal, thrownBy } from './direct.ts'
+import { assistant, type Message, toolResult, toolUse, user } from './messages.ts'
 
 const read = call('read_file', { path: 'a.txt' })
 
@@ -22,46 +24,68 @@ async function reportAfter(...replies: Step[]) {
   return reportIn(await app.ask('Find the port.', [delegate(), ...replies, 'Done.']))
 }
 
+const CUT_OFF = /cut.?(off|short)|truncat|incomplete|unfinished/i
+const TURNS = /(?<!re)turn|(request|step|round)s? limit|too many|out of (request|step|round)/i
+const REFUSED = /refus|declin/i
+
+const GUESS = secret('guess')
+const afterACall = [user(QUESTION), assistant(GUESS, toolUse('a')), user(toolResult('a', '80'))]
+const afterAPause = [user(QUESTION), assistant(GUESS)]
+
+async function errorAfter(stop: string, messages: Message[]): Promise<string> {
+  type Conclusion = (stop: string, messages: Message[]) => string
+  const conclusion = await internal<Conclusion>('tools/task.ts', 'conclusion')
+  const error = await thrownBy(() => conclusion(stop, messages))
+  expect(error, `conclusion should throw when the stop is ${stop}`).toBeDefined()
+  expect(error, "the subagent's guess should not reach the parent").not.toContain(GUESS)
+  return `${error}`
+}
+
 task('m5.3', () => {
   core('a finished answer comes back whole, with nothing added', async () => {
-    const report = await reportAfter(read, together('The port is 80.', 'See a.txt:1.'))
+    const long = Array.from({ length: 900 }, (_, at) => `a.txt:${at} has a port.`).join('\n\n')
 
-    expect(report.text, 'it should be all the text of the last message').toMatch(
-      /^The port is 80\.\s*See a\.txt:1\.$/,
-    )
-    expect(report.isError, 'an answer is no error').toBe(false)
+    const { text, isError } = await reportAfter(together('Hm.', read), together(long, 'See a.txt.'))
+
+    expect(isError, 'a finished answer should not be an error').toBe(false)
+    expect(text.startsWith(long), 'the result should open with the whole answer').toBe(true)
+    expect(
+      text.slice(long.length).trim(),
+      "wanted the last message's other text, and no more",
+    ).toBe('See a.txt.')
   })
 
   core('an answer that was cut off comes back, and says so', async () => {
-    const report = await reportAfter(cutOff('The ports are 80, 44'))
+    const long = `The ports are ${'80, '.repeat(2000)}44`
 
-    expect(report.text, 'what there is should come back').toContain('The ports are 80, 44')
-    expect(report.text, 'it should say "cut off"').toMatch(/cut.off/i)
-    expect(report.isError, 'part of an answer is no error').toBe(false)
+    const { text, isError } = await reportAfter(cutOff(long))
+
+    expect(isError, 'part of an answer should not be an error').toBe(false)
+    expect(text.includes(long), 'all that there is of the answer should come back').toBe(true)
+    expect(text.replace(long, ''), 'a note should say "cut off"').toMatch(CUT_OFF)
   })
 
   core('running out of turns is an error, and a guess on the way is no answer', async () => {
-    const guess = secret('guess')
+    const error = await errorAfter('max_turns', afterACall)
 
-    const report = await reportAfter(...Array(20).fill(together(guess, read)))
-
-    expect(report.isError, 'conclusion should throw').toBe(true)
-    expect(report.text, 'the error should mention turns').toMatch(/turn/i)
-    expect(report.text, 'the guess should not reach the parent').not.toContain(guess)
+    expect(error, 'the error should say that it ran out of "turns"').toMatch(TURNS)
   })
 
   core('a refusal is an error that says so', async () => {
-    const report = await reportAfter(stop('refusal'))
+    const error = await errorAfter('refused', afterACall)
 
-    expect(report.isError, 'conclusion should throw').toBe(true)
-    expect(report.text, 'the error should say "refused"').toMatch(/refus/i)
+    expect(error, 'the error should say "refused"').toMatch(REFUSED)
+    for (const stop of ['max_turns', 'interrupted', 'done']) {
+      const other = await errorAfter(stop, afterACall)
+      expect(other, `${stop} and refused should give different errors`).not.toBe(error)
+    }
   })
 
   core('a subagent that says nothing does not hand back its own question', async () => {
     const report = await reportAfter(together())
 
-    expect(report.text, "the last message is the user's, so no answer").not.toBe(QUESTION)
-    expect(report.isError, 'conclusion should throw').toBe(true)
+    expect(report.text, "the last message is the user's, so it is not an answer").not.toBe(QUESTION)
+    expect(report.isError, 'with no answer, conclusion should throw').toBe(true)
   })
 
   field('"let me look" and then silence is not a conclusion', async () => {
@@ -71,15 +95,19 @@ task('m5.3', () => {
   })
 
   field('a reply cut off before its first word is an error', async () => {
-    const report = await reportAfter(read, cutOff())
+    const report = await reportAfter(together('Let me look.', read), cutOff())
 
     expect(report.isError, 'with no text, conclusion should throw').toBe(true)
-    expect(report.text, 'the error should say "cut off"').toMatch(/cut.off/i)
+    expect(report.text, 'the error should say "cut off"').toMatch(CUT_OFF)
   })
 
-  field('a reply that was still paused at the turn limit is not a conclusion', async () => {
-    const report = await reportAfter(...Array(19).fill(read), stop('pause_turn', 'So far, 80'))
-
-    expect(report.isError, 'text counts only after done or cut_off').toBe(true)
+  field('text that had only paused is not a conclusion, however the run then ends', async () => {
+    expect(await errorAfter('max_turns', afterAPause), 'the error should say "turns"').toMatch(
+      TURNS,
+    )
+    expect(await errorAfter('refused', afterAPause), 'the error should say "refused"').toMatch(
+      REFUSED,
+    )
+    await errorAfter('interrupted', afterAPause)
   })
 })

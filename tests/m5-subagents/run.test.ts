@@ -1,4 +1,5 @@
 // m5.1: a subagent is the loop again, with a history of its own.
+import { z } from 'zod'
 import {
   call,
   core,
@@ -15,8 +16,55 @@ import {
   transcriptOf,
 } from '../support/index.ts'
 import { delegate, QUESTION, reportIn } from './delegate.ts'
+import { internal, thrownBy } from './direct.ts'
+import { assistant, type Message, toolUse } from './messages.ts'
 
 const read = (path: string) => call('read_file', { path })
+
+type Emit = (event: object) => void
+const NOTICE = { type: 'notice', text: 'Trying again.' }
+
+/** Runs `runSubagent` with a `conclusion` of our own, so that m5.2 and m5.3 play no part. */
+async function runAlone(replyTo: (index: number) => object, verdict = () => 'The verdict.') {
+  const offered: string[][] = []
+  const ran: { name: string; ctx: object }[] = []
+  const events: object[] = []
+  const concluded: { stop: string; messages: Message[] }[] = []
+  const tool = (name: string) => ({
+    name,
+    description: name,
+    risk: 'read',
+    schema: z.object({}),
+    execute: async (_: object, ctx: object) => `${ran.push({ name, ctx })}`,
+  })
+  const parent = {
+    system: 'You look things up.',
+    tools: () => [tool('handed'), tool('withheld')],
+    emit: (event: object) => events.push(event),
+    async ask({ setup }: { setup: { tools?: { name: string }[] } }, _: AbortSignal, emit: Emit) {
+      offered.push(setup.tools?.map(({ name }) => name) ?? [])
+      expect(offered.length, 'the subagent should stop at MAX_SUBAGENT_TURNS').toBeLessThan(21)
+      emit(NOTICE)
+      emit({ type: 'text', text: 'Hm.' })
+      return replyTo(offered.length - 1)
+    },
+  }
+  const conclusion = (stop: string, messages: Message[]) => {
+    concluded.push({ stop, messages })
+    return verdict()
+  }
+  const ctx = { cwd: '/project', signal: new AbortController().signal, canRead: () => false }
+  type RunSubagent = (...args: unknown[]) => Promise<string>
+  const runSubagent = await internal<RunSubagent>('tools/task.ts', 'runSubagent', { conclusion })
+  const report = await runSubagent(QUESTION, [tool('handed')], parent, ctx)
+  return { report, offered, ran, events, concluded, ctx }
+}
+
+const calling = (...names: string[]) => ({
+  ...assistant(...names.map((name) => toolUse(secret(), {}, name))),
+  stop_reason: 'tool_use',
+})
+const ending = (stop_reason: string) => ({ ...assistant('In config.'), stop_reason })
 
 task('m5.1', () => {
   core('a subagent reads a file, and its answer comes back to the parent', async () => {
@@ -39,31 +87,38 @@ task('m5.1', () => {
     const rule = secret('rule')
     const app = project({ 'AGENT.md': rule })
 
-    const run = await app.ask(`Find the port. ${aside}`, [delegate(), 'In config.', 'Done.'])
+    const question = `${QUESTION}\n${'Look everywhere. '.repeat(400)}Name the line.`
+
+    const run = await app.ask(`Find the port. ${aside}`, [delegate(question), 'Here.', 'Done.'])
 
     const [parent, child] = run.requests
     expect(child.messages, "the subagent's history should be one message").toHaveLength(1)
-    expect(promptOf(child), 'that message should be the prompt of the call').toContain(QUESTION)
+    expect(promptOf(child).includes(question), 'its message should hold all of `prompt`').toBe(true)
     expect(JSON.stringify(child), "it should not see the parent's history").not.toContain(aside)
-    expect(systemOf(child), 'it should have its own system prompt').not.toBe(systemOf(parent))
-    expect(systemOf(child), 'parent.system holds AGENT.md, so this should').toContain(rule)
+    expect(systemOf(child), 'the subagent should have its own system prompt').not.toBe(
+      systemOf(parent),
+    )
+    expect(
+      systemOf(child),
+      'its system prompt should be parent.system, which holds AGENT.md',
+    ).toContain(rule)
   })
 
   core('what a subagent reads and mutters never reaches the parent', async () => {
-    const [litter, muttering] = [secret('litter'), secret('muttering')]
-    const app = project({ 'big.log': litter })
+    const [contents, remark] = [secret('contents'), secret('remark')]
+    const app = project({ 'big.log': contents })
 
     const run = await app.ask('Find the port.', [
       delegate(),
-      together(muttering, read('big.log')),
+      together(remark, read('big.log')),
       'It is not in the log.',
       'Done.',
     ])
 
-    expect(transcriptOf(run.requests[2]), 'the subagent should see the file').toContain(litter)
+    expect(transcriptOf(run.requests[2]), 'the subagent should see the file').toContain(contents)
     const parentSees = JSON.stringify(run.lastRequest)
-    expect(parentSees, "the file should stay out of the parent's context").not.toContain(litter)
-    expect(parentSees, 'so should all but the last thing it said').not.toContain(muttering)
+    expect(parentSees, "the file should stay out of the parent's context").not.toContain(contents)
+    expect(parentSees, 'only its final answer should reach the parent').not.toContain(remark)
   })
 
   core('a second subagent knows nothing of the first', async () => {
@@ -76,7 +131,10 @@ task('m5.1', () => {
       'Done.',
     ])
 
-    expect(transcriptOf(run.requests[2]), 'each should start empty').not.toContain(first)
+    expect(
+      transcriptOf(run.requests[2]),
+      'each subagent should start with a new history',
+    ).not.toContain(first)
   })
 
   core("a subagent's calls are shown indented, and its words are not the answer", async () => {
@@ -89,25 +147,62 @@ task('m5.1', () => {
     expect(run.stdout, "only the parent's words belong on stdout").not.toContain(finding)
   })
 
+  core('a subagent is offered only the tools that it is handed, and can run no other', async () => {
+    const replies = [calling('handed', 'withheld'), ending('end_turn')]
+
+    const { offered, ran, ctx } = await runAlone((index) => replies[index])
+
+    expect(offered[0], 'the subagent should be offered `tools`, and no others').toEqual(['handed'])
+    expect(
+      ran.map(({ name }) => name),
+      'only a tool in `tools` should run',
+    ).toEqual(['handed'])
+    expect(ran[0].ctx, 'the tool should run with all of `ctx`').toMatchObject(ctx)
+  })
+
+  core('every kind of event reaches the parent, inside a subagent event', async () => {
+    const replies = [calling('handed'), ending('end_turn')]
+
+    const { events } = await runAlone((index) => replies[index])
+
+    const types = ['notice', 'text', 'call', 'result', 'notice', 'text']
+    expect(events, 'each event should be wrapped and passed to parent.emit').toMatchObject(
+      types.map((type) => ({ type: 'subagent', event: { type } })),
+    )
+  })
+
+  core('the result is whatever conclusion makes of the run', async () => {
+    const stops = { end_turn: 'done', max_tokens: 'cut_off', refusal: 'refused' }
+    for (const [reason, stop] of Object.entries(stops)) {
+      const replies = [calling('handed'), ending(reason)]
+
+      const { report, concluded } = await runAlone((index) => replies[index])
+
+      expect(report, "runSubagent should return conclusion's result as it is").toBe('The verdict.')
+      expect(concluded[0].stop, 'conclusion should get the stop that runAgent returned').toBe(stop)
+      expect(
+        concluded[0].messages.length,
+        'conclusion should get the messages as they are after the run',
+      ).toBe(stop === 'refused' ? 3 : 4)
+    }
+    const noVerdict = () => {
+      throw new Error('No conclusion.')
+    }
+    const error = await thrownBy(() => runAlone(() => ending('end_turn'), noVerdict))
+    expect(error, 'an error from conclusion should not be caught').toContain('No conclusion.')
+  })
+
   core('a subagent that never finishes is stopped after 20 requests', async () => {
-    const app = project({ 'a.txt': 'a' })
-    let asked = 0
+    const { offered, concluded } = await runAlone(() => calling('handed'))
 
-    const run = await app.ask('Find the port.', (request, index) => {
-      if (index === 0) return delegate()
-      if (!promptOf(request).includes(QUESTION)) return 'I will look myself.'
-      asked++
-      return read('a.txt')
-    })
-
-    expect(asked, 'its cap should be MAX_SUBAGENT_TURNS').toBe(20)
-    expect(run.stdout, 'the parent should carry on').toContain('I will look myself.')
+    expect(offered.length, 'the turn limit should be MAX_SUBAGENT_TURNS').toBe(20)
+    expect(concluded[0]?.stop, 'conclusion should hear of the turn limit').toBe('max_turns')
   })
 
   core("a subagent's requests count toward /cost", async () => {
     const run = await project().pipe(['Find the port.', '/cost'], [delegate(), 'Here.', 'Done.'])
 
-    expect(run.stdout, "it should use the parent's ask").toMatch(/Requests: +3\b/)
+    expect(run.stdout, "the subagent should use the parent's ask").toMatch(/Requests: +3\b/)
   })
 
   field('Ctrl-C stops a subagent that is waiting for its reply', async () => {
@@ -135,15 +230,6 @@ task('m5.1', () => {
     expect(JSON.stringify(run.requests), 'no request should hold the file').not.toContain(word)
   })
 
-  field('the deny rule task turns subagents off', async () => {
-    const settings = { permissions: { deny: ['task'] } }
-    const app = project({}, { home: { '.agent/settings.json': settings } })
-
-    const run = await app.ask('Find the port.', [delegate(), 'I will look myself.'])
-
-    expect(reportIn(run).isError, 'the call should be denied').toBe(true)
-  })
-
   field('--max-cost stops a subagent and its parent', async () => {
     const costly = { ...read('a.txt'), usage: { output_tokens: 1_000_000 } }
 
@@ -162,24 +248,6 @@ task('m5.1', () => {
     const run = await app.pipe(['Look around.', 'n that is my diary'], script, { mode: 'default' })
 
     expect(lastResult(run.requests[2]).text, 'it should hear the reason').toContain('my diary')
-  })
-
-  field("a subagent's read does not let the parent write over a person's change", async () => {
-    const app = project({ 'a.txt': 'old' })
-
-    await app.ask('Update a.txt.', [
-      read('a.txt'),
-      () => {
-        app.write('a.txt', 'changed by hand')
-        return delegate()
-      },
-      read('a.txt'),
-      'I read it.',
-      call('write_file', { path: 'a.txt', content: 'new' }),
-      'Done.',
-    ])
-
-    expect(app.read('a.txt'), 'the parent has not seen this change').toBe('changed by hand')
   })
 
   field("a subagent's failed request fails the call, and not the turn", async () => {

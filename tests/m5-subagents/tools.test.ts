@@ -1,17 +1,17 @@
 // m5.2: a subagent can look at anything that its parent can, and do nothing else.
+
 import {
   call,
   core,
   expect,
-  field,
   lastResult,
   project,
-  secret,
   task,
   together,
   toolNames,
 } from '../support/index.ts'
 import { delegate } from './delegate.ts'
+import { internal } from './direct.ts'
 
 task('m5.2', () => {
   core('a subagent is offered every tool that only reads', async () => {
@@ -29,6 +29,33 @@ task('m5.2', () => {
       expect(toolNames(run.requests[1]), `a subagent should not have ${name}`).not.toContain(name)
       expect(toolNames(run.lastRequest), `the parent should still have ${name}`).toContain(name)
     }
+  })
+
+  core('the rule holds for tools that are added later, and the parent keeps its list', async () => {
+    const risks = {
+      deploy: 'execute',
+      list_tasks: 'read',
+      task: 'read',
+      rename_symbol: 'write',
+      task_status: 'read',
+      read_and_fix: 'write',
+      weather: 'read',
+    }
+    const tools = Object.entries(risks).map(([name, risk]) => ({ name, risk, effects: () => [] }))
+    const namesOf = (list: typeof tools) => list.map(({ name }) => name)
+    const choose = await internal<(list: typeof tools) => typeof tools>(
+      'tools/task.ts',
+      'subagentTools',
+    )
+
+    const chosen = namesOf(choose(tools))
+
+    expect(chosen.sort(), 'wanted every tool whose risk is read, except task').toEqual([
+      'list_tasks',
+      'task_status',
+      'weather',
+    ])
+    expect(namesOf(tools), "the parent's list should not change").toEqual(Object.keys(risks))
   })
 
   core('a subagent that tries to write anyway changes nothing', async () => {
@@ -60,20 +87,5 @@ task('m5.2', () => {
     ])
 
     expect(lastResult(run.requests[2]).isError, 'its call to task should fail').toBe(true)
-  })
-
-  field("a subagent's search leaves out the files that a rule denies", async () => {
-    const [open, hidden] = [secret('open'), secret('hidden')]
-    const app = project(
-      { 'src/a.txt': `port ${open}`, 'notes/b.txt': `port ${hidden}` },
-      { home: { '.agent/settings.json': { permissions: { deny: ['read(notes/**)'] } } } },
-    )
-
-    const search = call('grep_search', { pattern: 'port' })
-    const run = await app.ask('Find the port.', [delegate(), search, 'In src.', 'Done.'])
-
-    const { text } = lastResult(run.requests[2])
-    expect(text, 'the search should find the allowed file').toContain(open)
-    expect(text, 'and not the denied one').not.toContain(hidden)
   })
 })

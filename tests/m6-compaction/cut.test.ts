@@ -1,4 +1,6 @@
 // m6.3: what /compact keeps word for word. In these tests' window, the budget is 4000 tokens.
+import { exported } from '../m5-subagents/direct.ts'
+import { assistant, type Message, toolResult, toolUse, user } from '../m5-subagents/messages.ts'
 import {
   call,
   core,
@@ -11,12 +13,38 @@ import {
   together,
   transcriptOf,
 } from '../support/index.ts'
-import { filler, model, SUMMARY, WINDOW } from './model.ts'
+import { filler, holds, model, WINDOW } from './model.ts'
 
 const labels = (count: number) => Array.from({ length: count }, (_, at) => secret(`round${at}`))
 
 const write = (tokens: number, label: string) =>
   call('write_file', { path: `${label}.txt`, content: filler(tokens, label) })
+
+/** Short and long messages of every kind, so that no rule of thumb gives the right cut. */
+const HISTORY = [
+  user(filler(50)),
+  assistant(filler(900)),
+  user('山'.repeat(400)),
+  assistant('First this.', toolUse('a', { content: filler(1200) })),
+  user(toolResult('a', filler(100))),
+  assistant(toolUse('b'), toolUse('c')),
+  user(toolResult('b', filler(700)), toolResult('c', 'No such file.', true), 'A note.'),
+  assistant(filler(150)),
+  user(filler(2000)),
+  assistant(toolUse('d')),
+  user(toolResult('d', filler(250))),
+  assistant(filler(100)),
+]
+/** The messages that hold no tool result. */
+const VALID_CUTS = [0, 1, 2, 3, 5, 7, 8, 9, 11]
+
+async function load() {
+  const estimate = await exported<(value: unknown) => number>('context/size.ts', 'estimate')
+  type ChooseCut = (messages: Message[], keepTokens: number) => number
+  const chooseCut = await exported<ChooseCut>('context/cut.ts', 'chooseCut')
+  const sizeOf = (messages: Message[]) => messages.reduce((sum, one) => sum + estimate(one), 0)
+  return { chooseCut, sizeOf, estimate }
+}
 
 task('m6.3', () => {
   core('as many of the latest messages as fit are kept word for word', async () => {
@@ -48,21 +76,33 @@ task('m6.3', () => {
     expect(kept, 'two rounds of 1500 tokens fit in 4000').toEqual(rounds.slice(-2))
   })
 
-  core('the first prompt and the latest outlast the summary', async () => {
-    const [goal, aside, latest] = ['goal', 'aside', 'latest'].map((label) => secret(label))
-    const calls = labels(6).map((label) => write(1500, label))
+  core('for any budget, the cut is the earliest valid one that fits', async () => {
+    const { chooseCut, sizeOf } = await load()
 
-    const run = await project().pipe(
-      [goal, aside, latest, '/compact', 'Hi'],
-      model(['Yes.', 'Yes.', ...calls, 'Written.', 'Hello.']),
-      WINDOW,
-    )
+    for (const [at, cut] of VALID_CUTS.entries()) {
+      const least = sizeOf(HISTORY.slice(cut)) + 15
+      const most = at === 0 ? 100_000 : sizeOf(HISTORY.slice(VALID_CUTS[at - 1])) - 15
+      for (const budget of [least, most]) {
+        const why = `with a budget of ${budget}, the messages from index ${cut} on are the most that fit and keep each result with its call`
+        expect(chooseCut([...HISTORY], budget), why).toBe(cut)
+      }
+    }
+  })
 
-    const next = transcriptOf(run.lastRequest)
-    expect(next, 'the prompt in between should be left to the summary').not.toContain(aside)
-    expect(next, 'the order should be goals, summary, kept rounds').toMatch(
-      new RegExp(`${goal}.*${latest}.*${SUMMARY}.*Written`, 's'),
-    )
+  field('messages that fill the budget exactly are kept', async () => {
+    const { chooseCut, sizeOf, estimate } = await load()
+    const kept = HISTORY.slice(5)
+
+    const cut = chooseCut(HISTORY, Math.max(sizeOf(kept), estimate(kept)))
+
+    expect(cut, 'a total of exactly keepTokens fits').toBe(5)
+  })
+
+  field('if nothing fits, the shortest valid ending is kept', async () => {
+    const { chooseCut } = await load()
+
+    expect(chooseCut(HISTORY.slice(0, 7), 10), 'keep the last results, with their reply').toBe(5)
+    expect(chooseCut(HISTORY.slice(0, 9), 10), 'keep the last prompt, and no more').toBe(8)
   })
 
   field(
@@ -77,9 +117,11 @@ task('m6.3', () => {
         { args: [...WINDOW.args, '--max-turns', '1'] },
       )
 
-      const next = transcriptOf(run.lastRequest)
-      expect(next, 'the model has not read this result yet, so keep it').toContain(last)
-      expect(next, 'the cut should fall just before its call').not.toContain(old)
+      expect(
+        holds(run.lastRequest, last),
+        'the model has not read this result yet, so keep it',
+      ).toBe(true)
+      expect(holds(run.lastRequest, old), 'the cut should fall just before its call').toBe(false)
     },
   )
 
@@ -93,6 +135,6 @@ task('m6.3', () => {
       WINDOW,
     )
 
-    expect(resultsOf(run.lastRequest), 'one round of two calls fits').toHaveLength(2)
+    expect(resultsOf(run.lastRequest).length, 'one round of two calls fits').toBe(2)
   })
 })

@@ -1,6 +1,6 @@
 // A model with two jobs: it plays a script, and writes a summary whenever it is asked for one.
 import type { ApiRequest } from '../../workbook/fake/types.ts'
-import { say, toolNames } from '../support/index.ts'
+import { say, toolNames, transcriptOf } from '../support/index.ts'
 import type { Run } from '../support/run.ts'
 import { play, type Script } from '../support/script.ts'
 
@@ -11,6 +11,9 @@ export const WINDOW = { args: ['--context-window', '20000'] }
 export const wantsSummary = (request: ApiRequest) => toolNames(request).length === 0
 
 export const summaryRequests = (run: Run) => run.requests.filter(wantsSummary)
+
+/** For `expect(…).toBe(true)`. A failed `toContain` would print the whole long history. */
+export const holds = (request: ApiRequest, text: string) => transcriptOf(request).includes(text)
 
 export function model(script: Script, summaries: Script = () => SUMMARY): Script {
   let [replied, summarised] = [0, 0]

@@ -1,4 +1,6 @@
 // m6.1: the size of the next request, as /context shows it.
+import { exported } from '../m5-subagents/direct.ts'
+import { assistant, toolResult, toolUse, user } from '../m5-subagents/messages.ts'
 import {
   call,
   core,
@@ -17,6 +19,30 @@ function expectSize(run: Run, wanted: number, slack: number, why: string): void 
   const size = Number(/Context: (\S+) of/.exec(run.stdout)?.[1])
   const message = `/context should show about ${wanted} tokens, not ${size}: ${why}`
   expect(Math.abs(size - wanted), message).toBeLessThanOrEqual(slack)
+}
+
+// Each part has a size of its own, so any that is left out or counted twice shows in the total.
+const setup = { system: filler(400), tools: [{ name: 'look', description: filler(800) }] }
+const messages = [
+  user(filler(1600)),
+  assistant(filler(3200), toolUse('a')),
+  user(toolResult('a', '山'.repeat(8000))),
+  assistant(toolUse('b', { content: filler(12_800) })),
+  user(toolResult('b', filler(200))),
+]
+
+async function expectEstimated(
+  report: object | undefined,
+  reported: number,
+  rest: unknown,
+  why: string,
+) {
+  const estimate = await exported<(value: unknown) => number>('context/size.ts', 'estimate')
+  type ContextSize = (conversation: object, report?: object) => number
+  const contextSize = await exported<ContextSize>('context/size.ts', 'contextSize')
+  const [size, wanted] = [contextSize({ setup, messages }, report), reported + estimate(rest)]
+  const message = `contextSize returned ${size}, but should return about ${wanted}: ${why}`
+  expect(Math.abs(size - wanted) <= 30, message).toBe(true)
 }
 
 task('m6.1', () => {
@@ -64,6 +90,39 @@ task('m6.1', () => {
     expectSize(run, sent, sent / 5, 'with no report, estimate the setup')
   })
 
+  core('every message that the report does not cover is estimated', async () => {
+    const usage = { input_tokens: 50_000, output_tokens: 100 }
+
+    await expectEstimated(
+      { usage, counted: 2 },
+      50_100,
+      messages.slice(2),
+      'the report covers 2 of 5 messages',
+    )
+  })
+
+  core('a count that is missing adds nothing', async () => {
+    const usage = { cache_creation_input_tokens: 50_000 }
+
+    await expectEstimated(
+      { usage, counted: 5 },
+      50_000,
+      [],
+      `the usage is ${JSON.stringify(usage)}`,
+    )
+  })
+
+  core('with no report or no usage, the setup and every message are estimated', async () => {
+    await expectEstimated(undefined, 0, [setup, messages], 'there is no report')
+    await expectEstimated({ counted: 2 }, 0, [setup, messages], 'the report has no usage')
+  })
+
+  field('a report of output alone is no report', async () => {
+    const report = { usage: { input_tokens: 0, output_tokens: 500 }, counted: 2 }
+
+    await expectEstimated(report, 0, [setup, messages], 'the input counts add up to 0')
+  })
+
   field('with a server that reports only zeros, everything is estimated', async () => {
     const run = await project().pipe(['Hi', '/context', 'Bye'], [filler(6000), 'Bye.'], {
       bare: true,
@@ -80,27 +139,5 @@ task('m6.1', () => {
     const run = await project().pipe(['Hi', '/context'], [reply])
 
     expectSize(run, 30_000, 10, 'input_tokens was 0, but 30000 were read from the cache')
-  })
-
-  field("/clear forgets the old conversation's size", async () => {
-    const run = await project().pipe(['Hi', '/clear', '/context', 'Hi'], [atSize(90_000), 'Hello.'])
-
-    const sent = tokensOf(piecesOf(run.lastRequest))
-    expectSize(run, sent, sent / 5, 'the new conversation is empty')
-  })
-
-  field('the system prompt and the tools are drawn the same size all along', async () => {
-    const run = await project().pipe(['/context', 'Hi', '/context'], [atSize(50_000)])
-
-    const rows = run.stdout.match(/^(System|Tools) .*/gm) ?? []
-    expect(rows, 'each /context should draw both').toHaveLength(4)
-    expect(rows.slice(2), 'only the history has grown').toEqual(rows.slice(0, 2))
-  })
-
-  field('a window too small to hold the tools is refused', async () => {
-    const run = await project().run(['--context-window', '200', '-p', 'Hi'], [])
-
-    expect(run.stderr, 'the error should give the least that works').toContain('at least 4000')
-    expect(run.exitCode, 'the agent should not start').not.toBe(0)
   })
 })

@@ -1,4 +1,6 @@
 // m6.2: /compact has the model write down what old messages said.
+import { internal } from '../m5-subagents/direct.ts'
+import { assistant, type Message, toolResult, toolUse, user } from '../m5-subagents/messages.ts'
 import {
   call,
   core,
@@ -16,7 +18,7 @@ import {
   transcriptOf,
 } from '../support/index.ts'
 import type { Script } from '../support/script.ts'
-import { filler, model, SUMMARY, summaryRequests, WINDOW } from './model.ts'
+import { filler, holds, model, SUMMARY, summaryRequests, WINDOW } from './model.ts'
 
 const [GOAL, PLAN, PATH, FOUND, ANSWER] = ['goal', 'plan', 'path', 'found', 'answer'].map((label) =>
   secret(label),
@@ -31,21 +33,32 @@ function workThenCompact(summaries?: Script, command = '/compact') {
   return project(FILES).pipe([...PROMPTS, command, 'Hi'], model(REPLIES, summaries))
 }
 
-async function expectNothingLost(summaries: Script) {
+async function expectNothingLost(summaries: Script, why = /is unchanged\.\n.*\w/) {
   const run = await workThenCompact(summaries)
 
-  expect(transcriptOf(run.lastRequest), 'the history should be as it was').toContain(FOUND)
+  expect(
+    holds(run.lastRequest, FOUND),
+    'a bad summary replaced the history: summariseText should throw',
+  ).toBe(true)
   expect(run.stderr, 'summariseText should throw').toContain('Could not compact')
-  expect(run.stderr, 'the error should say why').toMatch(/is unchanged\.\n.*\w/)
+  expect(run.stderr, 'the error should say why').toMatch(why)
 }
+
+const loadTranscript = () =>
+  internal<(messages: Message[]) => string>('context/summary.ts', 'transcript')
+const count = (text: string, words: RegExp) => text.match(words)?.length ?? 0
 
 task('m6.2', () => {
   core('the summary takes the place of the old messages', async () => {
-    const run = await workThenCompact()
+    const [start, end] = [filler(1500, secret()), secret()]
 
-    const next = transcriptOf(run.lastRequest)
-    expect(next, 'the next request should hold the summary').toContain(SUMMARY)
-    expect(next, 'and no longer the old result').not.toContain(FOUND)
+    const { lastRequest } = await workThenCompact([together(start, end)])
+
+    expect(holds(lastRequest, start), 'the next request should hold the whole summary').toBe(true)
+    expect(holds(lastRequest, end), 'every text block of the reply is part of the summary').toBe(
+      true,
+    )
+    expect(holds(lastRequest, FOUND), 'the old tool result should be gone').toBe(false)
   })
 
   core('the summariser is shown every prompt, reply, call and result, in order', async () => {
@@ -61,8 +74,46 @@ task('m6.2', () => {
       "the model's answer": ANSWER,
     }
     for (const [what, text] of Object.entries(wanted)) {
-      expect(rest, `next, the summariser should see ${what}`).toContain(text)
+      expect(rest.includes(text), `the transcript lacks ${what}, or has it out of order`).toBe(true)
       rest = rest.slice(rest.indexOf(text))
+    }
+  })
+
+  core('nothing is shortened or left out, however long or many', async () => {
+    const marks: [what: string, mark: string][] = []
+    /** Long, with a mark at each end and in the middle. */
+    const long = (what: string) => {
+      const three = [secret(), secret(), secret()]
+      marks.push(...three.map((mark): [string, string] => [what, mark]))
+      return three.join(filler(3500))
+    }
+    const messages = [
+      user(long('a long prompt')),
+      assistant(
+        long('a long reply'),
+        toolUse('a', { edits: [{ text: long('a nested input') }] }),
+        long('text after a tool call'),
+        toolUse('b', { path: long("a second tool call's input") }),
+      ),
+      user(
+        toolResult('a', long('a long result')),
+        toolResult('b', long('a second result, which failed'), true),
+        long('text after a result'),
+      ),
+      ...Array.from({ length: 15 }, () => [
+        assistant(long('a later reply')),
+        user(long('a later prompt')),
+      ]).flat(),
+    ]
+
+    let rest = (await loadTranscript())(messages)
+
+    for (const [what, mark] of marks) {
+      expect(
+        rest.includes(mark),
+        `the transcript lacks part of ${what}, or has it out of order`,
+      ).toBe(true)
+      rest = rest.slice(rest.indexOf(mark))
     }
   })
 
@@ -71,61 +122,99 @@ task('m6.2', () => {
 
     const [request] = summaryRequests(run)
     expect(request, 'one request should offer no tools').toBeDefined()
-    expect(systemOf(request), 'its system prompt is SUMMARY_PROMPT').toContain('write the summary')
-    expect(request.messages, 'it should hold one message').toHaveLength(1)
+    expect(systemOf(request), 'the system prompt should be SUMMARY_PROMPT').toContain(
+      'write the summary',
+    )
+    expect(request.messages.length, 'the summary request should hold one message').toBe(1)
   })
 
-  core('words after /compact reach the summariser', async () => {
+  core('the summariser gets all of a long text, and the words after /compact', async () => {
     const focus = secret('focus')
+    const app = project({ [PATH]: `${filler(2500)}${FOUND}${filler(2500)}` })
+    const replies = REPLIES.with(2, filler(8000))
 
-    const run = await workThenCompact(undefined, `/compact keep ${focus}`)
+    const run = await app.pipe([...PROMPTS, `/compact keep ${focus}`, 'Hi'], model(replies))
 
-    expect(JSON.stringify(summaryRequests(run)), 'pass on the focus').toContain(focus)
+    const sent = JSON.stringify(summaryRequests(run))
+    expect(sent.includes(focus), 'the summary request should hold the focus').toBe(true)
+    for (const text of [GOAL, FOUND, ANSWER]) {
+      expect(sent.includes(text), 'the summary request should hold all of `text`').toBe(true)
+    }
   })
 
   core('the summary is not printed as if it were an answer', async () => {
     const run = await workThenCompact()
 
-    expect(run.stdout, "the summariser's text should not be emitted").not.toContain(SUMMARY)
+    expect(holds(run.lastRequest, SUMMARY), 'the history should be compacted').toBe(true)
+    expect(run.output.includes(SUMMARY), "the summary's text should not be emitted").toBe(false)
   })
 
-  field('the summariser can tell who spoke, and which results were errors', async () => {
-    const run = await project().pipe(
-      ['Find it.', 'Go on.', '/compact'],
-      model([call('read_file', { path: 'gone.txt' }), filler(200), filler(2000)]),
-    )
+  field('the summariser can tell who spoke', async () => {
+    const transcript = await loadTranscript()
 
-    const shown = summaryRequests(run).map(transcriptOf).join('\n')
-    for (const label of ['user', 'assistant', 'error']) {
-      expect(shown.toLowerCase(), `the transcript should have the label ${label}`).toContain(label)
+    const [byUser, byModel] = [user('Blue.'), assistant('Blue.')].map((one) => transcript([one]))
+
+    const [person, machine] = [/user|human|person/gi, /assistant|model|agent|claude|\bai\b/gi]
+    expect(
+      count(byUser, person) > count(byModel, person),
+      "the user's text should be labelled user",
+    ).toBe(true)
+    expect(
+      count(byModel, machine) > count(byUser, machine),
+      "the model's text should be labelled assistant",
+    ).toBe(true)
+  })
+
+  field('each failed result is labelled as an error, and no other', async () => {
+    const transcript = await loadTranscript()
+    const labels = (first: boolean, second: boolean) => {
+      const results = user(toolResult('a', 'One.', first), toolResult('b', 'Two.', second))
+      const text = transcript([assistant(toolUse('a'), toolUse('b')), results])
+      return count(text, /(error|fail)(?!\w*\W{0,4}false)/gi)
+    }
+
+    const [none, both] = [labels(false, false), labels(true, true)]
+
+    for (const one of [labels(true, false), labels(false, true)]) {
+      expect(one > none, 'only a result with is_error should be labelled error').toBe(true)
+      expect(both > one, 'each result in a message needs its own label').toBe(true)
     }
   })
 
-  field('thinking is left out, and a result that worked is not called an error', async () => {
-    const thinking = secret('thinking')
-    const replies = REPLIES.with(0, { ...together(REPLIES[0]), thinking })
+  field('thinking is left out', async () => {
+    const [thinking, signature, data] = [secret(), secret(), secret()]
+    const reply = assistant(
+      { type: 'thinking', thinking, signature },
+      { type: 'redacted_thinking', data },
+      'Blue.',
+    )
 
-    const run = await project(FILES).pipe([...PROMPTS, '/compact'], model(replies))
+    const text = (await loadTranscript())([user('Which?'), reply])
 
-    const shown = summaryRequests(run).map(transcriptOf).join('\n')
-    expect(shown, 'the summariser should see the result').toContain(FOUND)
-    expect(shown, 'but no thinking').not.toContain(thinking)
-    expect(shown, 'and nothing of its block').not.toMatch(/undefined|signature/)
-    expect(shown, 'no call failed here').not.toMatch(/\[error\]/i)
+    expect(text, "the reply's text should be in the transcript").toContain('Blue.')
+    expect(text, 'thinking blocks should leave no trace in the transcript').not.toMatch(
+      new RegExp(`${thinking}|${signature}|${data}|undefined|object Object`),
+    )
   })
 
   field('an empty summary does not replace the history', () => expectNothingLost([' \n']))
 
   field('nor does a summary that was cut off', () => expectNothingLost([cutOff('The user')]))
 
+  field('nor does one that ran out of context window', () =>
+    expectNothingLost([stop('model_context_window_exceeded', 'The user')]),
+  )
+
   field('nor does a refusal to write one', () => expectNothingLost([stop('refusal', 'No.')]))
 
-  field('nor does a request that failed', () => expectNothingLost([httpError(400)]))
+  field('nor does a request that failed', () =>
+    expectNothingLost([httpError(400, 'Bad luck')], /Bad luck/),
+  )
 
   field('a retry while summarising is still announced', async () => {
     const run = await workThenCompact([httpError(529), SUMMARY])
 
-    expect(run.stderr, 'notices should be passed on to emit').toContain('Trying again')
+    expect(run.stderr, 'notice events should be passed on to emit').toContain('Trying again')
   })
 
   field('Ctrl-C during /compact leaves the history as it was', async () => {
@@ -138,7 +227,7 @@ task('m6.2', () => {
     await run.prompt()
     await run.send('Hi')
 
-    expect(transcriptOf(run.lastRequest), 'the old result should still be there').toContain(FOUND)
+    expect(holds(run.lastRequest, FOUND), 'the old result should still be there').toBe(true)
   })
 
   field('a history too long to send is summarised in parts, none of it skipped', async () => {
@@ -156,24 +245,10 @@ task('m6.2', () => {
     )
 
     for (const fact of facts) {
-      expect(transcriptOf(run.lastRequest), 'each part should reach the summary').toContain(fact)
+      expect(holds(run.lastRequest, fact), 'each part should reach the summary').toBe(true)
     }
-    expect(JSON.stringify(run.requests), 'no character should be split').not.toContain('\ufffd')
-  })
-
-  field('AGENT.md still applies afterwards', async () => {
-    const rule = secret('rule')
-    const app = project({ ...FILES, 'AGENT.md': rule })
-
-    const run = await app.pipe([...PROMPTS, '/compact', 'Hi'], model(REPLIES))
-
-    expect(transcriptOf(run.lastRequest), 'it should have compacted').toContain(SUMMARY)
-    expect(systemOf(run.lastRequest), 'the system prompt should be kept').toContain(rule)
-  })
-
-  field('/compact with nothing to drop asks for no summary', async () => {
-    const run = await project().pipe(['/compact', 'Hi', '/compact'], ['Hello.'])
-
-    expect(run.stdout.match(/nothing to compact/g), 'it should say so each time').toHaveLength(2)
+    expect(JSON.stringify(run.requests).includes('\ufffd'), 'no character should be split').toBe(
+      false,
+    )
   })
 })

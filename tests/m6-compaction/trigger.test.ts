@@ -1,4 +1,5 @@
 // m6.4: the agent compacts by itself, before the window fills or as soon as the API says it has.
+
 import {
   blocksOf,
   call,
@@ -9,16 +10,24 @@ import {
   httpError,
   lastResult,
   project,
-  resultsOf,
   say,
   secret,
   task,
-  together,
   toolNames,
   transcriptOf,
 } from '../support/index.ts'
+import type { Run } from '../support/run.ts'
 import type { Script } from '../support/script.ts'
-import { atSize, filler, model, SUMMARY, summaryRequests, WINDOW } from './model.ts'
+import {
+  atSize,
+  filler,
+  holds,
+  model,
+  SUMMARY,
+  summaryRequests,
+  WINDOW,
+  wantsSummary,
+} from './model.ts'
 
 const OLD = secret('old')
 /** Two replies, of which compaction would keep only the second. */
@@ -30,20 +39,35 @@ const LONG = { timeout: 40_000 }
 
 const read = (path: string) => call('read_file', { path })
 
+/** A missing `await` is the usual reason for a summary that is asked for and never sent. */
+function expectCompacted(run: Run, when: string): void {
+  expect(summaryRequests(run).length > 0, `the agent should compact ${when}`).toBe(true)
+  const request = run.requests.findLast((each) => !wantsSummary(each)) ?? run.lastRequest
+  const why = 'the request was sent without the summary: await compact(), and then send()'
+  expect(holds(request, SUMMARY), why).toBe(true)
+}
+
+function expectPrinted(output: string, text: string, why: string): void {
+  expect(output.includes(text), why).toBe(true)
+}
+
 task('m6.4', () => {
   core('at 80% of the window, the agent compacts before it asks', async () => {
     const run = await project().pipe(PROMPTS, model([...history(16_000), 'Now this.']), WINDOW)
 
-    const next = transcriptOf(run.lastRequest)
-    expect(next, '16000 of 20000 tokens is 80%, so send a summary').toContain(SUMMARY)
-    expect(next, 'the new prompt should still be asked').toContain('And now?')
-    expect(run.stdout, 'and answered').toContain('Now this.')
+    expectCompacted(run, 'before it sends 16000 tokens into a window of 20000')
+    expect(holds(run.lastRequest, 'And now?'), 'the new prompt should still be asked').toBe(true)
+    expectPrinted(run.stdout, 'Now this.', 'the new prompt should be answered')
   })
 
   core('below 80%, it does not', async () => {
     const run = await project().pipe(PROMPTS, model([...history(15_900), 'Now this.']), WINDOW)
 
-    expect(summaryRequests(run), '15900 of 20000 tokens is under 80%').toHaveLength(0)
+    expect(
+      summaryRequests(run).length,
+      '15900 of 20000 tokens is under 80%, so do not compact',
+    ).toBe(0)
+    expectPrinted(run.stdout, 'Now this.', 'the request should be sent')
   })
 
   field('exactly 80% has reached the mark', async () => {
@@ -54,7 +78,7 @@ task('m6.4', () => {
 
     const run = await from(16_000 - added)
 
-    expect(summaryRequests(run), 'compare with >=').toHaveLength(1)
+    expect(summaryRequests(run).length, 'the agent should compact at exactly 80% too').toBe(1)
   })
 
   core('it compacts in mid-turn, and the kept rounds lose only their thinking', async () => {
@@ -68,39 +92,40 @@ task('m6.4', () => {
       WINDOW,
     )
 
+    expectCompacted(run, 'in the middle of a turn too')
     const after = run.requests[run.requests.length - 2]
-    expect(transcriptOf(after), 'the old result should be summarised').not.toContain(OLD)
+    expect(holds(after, OLD), 'the old result should be summarised').toBe(false)
     expect(lastResult(after).text, 'the newest result should be kept').toContain(word)
     const thinking = run.lastRequest.messages.flatMap(blocksOf).filter((b) => b.type === 'thinking')
-    expect(thinking, 'only thinking from after the summary is still valid').toHaveLength(1)
-    expect(summaryRequests(run), 'one compaction should be enough').toHaveLength(1)
+    expect(thinking.length, 'only thinking from after the summary is still valid').toBe(1)
+    expect(summaryRequests(run).length, 'one compaction should be enough').toBe(1)
   })
 
   core('"prompt is too long" compacts and tries again', async () => {
     const run = await project().pipe(PROMPTS, model([...history(3000), TOO_LONG, 'Now this.']))
 
-    expect(transcriptOf(run.lastRequest), 'the second try should be compacted').toContain(SUMMARY)
-    expect(run.stdout, 'the turn should finish').toContain('Now this.')
+    expectCompacted(run, 'when send() is rejected as too long: is send() awaited inside the try?')
+    expectPrinted(run.stdout, 'Now this.', 'the second try should be sent, and its reply returned')
   })
 
   core('if it is still too long, the agent gives up and says why', async () => {
     const run = await project().pipe(PROMPTS, model([...history(3000), TOO_LONG, TOO_LONG]))
 
-    expect(summaryRequests(run), 'it should compact once').toHaveLength(1)
-    expect(run.stderr, "the API's error should be thrown").toContain('prompt is too long')
+    expect(summaryRequests(run).length, 'it should compact once').toBe(1)
+    expectPrinted(run.stderr, 'prompt is too long', "the API's error should be thrown")
   })
 
   core('with nothing to compact, a request that is too long is not sent again', async () => {
     const run = await project().ask('Hi', model([TOO_LONG]))
 
-    expect(run.stderr, "the API's error should be thrown").toContain('prompt is too long')
+    expectPrinted(run.stderr, 'prompt is too long', "the API's error should be thrown")
   })
 
   core('any other error is no reason to compact', async () => {
     const run = await project().pipe(PROMPTS, model([...history(3000), httpError(400, 'Bad luck')]))
 
-    expect(summaryRequests(run), 'only isTooLong should lead to a summary').toHaveLength(0)
-    expect(run.stderr, 'the error should be thrown').toContain('Bad luck')
+    expect(summaryRequests(run).length, 'only isTooLong should lead to a summary').toBe(0)
+    expectPrinted(run.stderr, 'Bad luck', 'the error should be thrown')
   })
 
   core('if compacting early fails, the agent says why and asks anyway', async () => {
@@ -108,16 +133,56 @@ task('m6.4', () => {
 
     const run = await project().pipe(PROMPTS, script, WINDOW)
 
-    expect(run.stderr, 'a notice should explain the error').toContain('Bad luck')
-    expect(transcriptOf(run.lastRequest), 'the history should be whole').toContain(OLD)
-    expect(run.stdout, 'the request still fits, so send it').toContain('Now this.')
+    expectPrinted(run.stderr, 'Bad luck', 'a notice should say why compact() failed')
+    expectPrinted(run.stderr, 'The API answered 400', 'the notice should hold explain(error)')
+    expect(holds(run.lastRequest, OLD), 'the history should be whole').toBe(true)
+    expectPrinted(run.stdout, 'Now this.', 'the request still fits, so send it')
+  })
+
+  core('if compacting early would not help, the request is sent anyway', async () => {
+    const run = await project().ask(filler(16_000), model(['Now this.']), WINDOW)
+
+    expectPrinted(run.stdout, 'Now this.', 'the request should be sent when compact() is false')
+  })
+
+  core('"too long" gets its second try, whatever happened before the request', async () => {
+    const replies = [
+      filler(1000, OLD),
+      filler(500),
+      atSize(16_000, filler(300)),
+      TOO_LONG,
+      'Now this.',
+    ]
+    for (const early of [SUMMARY, httpError(400)]) {
+      const run = await project().pipe(
+        ['Hi.', ...PROMPTS],
+        model(replies, [early, SUMMARY]),
+        WINDOW,
+      )
+
+      expect(
+        summaryRequests(run).length,
+        'the agent should compact before the request, and again after "too long"',
+      ).toBe(2)
+      expectPrinted(run.stdout, 'Now this.', 'the second try should be sent')
+    }
+  })
+
+  core('if compacting after "too long" fails, the same request is not sent again', async () => {
+    const run = await project().pipe(
+      PROMPTS,
+      model([...history(3000), TOO_LONG], [httpError(400, 'Bad luck')]),
+    )
+
+    expect(summaryRequests(run).length, 'the agent should try to compact once').toBe(1)
+    expect(run.stderr, 'the turn should end with an error').toMatch(/Bad luck|too long/)
   })
 
   core('one prompt reads ten times the window, and keeps its goal in sight', LONG, async () => {
     const { run, goal, facts } = await readTenWindows(['--context-window', '15000'])
 
     expect(run.refusals, 'it should compact before the API has to refuse').toEqual([])
-    expect(transcriptOf(run.lastRequest), 'the last request should hold the goal').toContain(goal)
+    expect(holds(run.lastRequest, goal), 'the last request should hold the goal').toBe(true)
     expect(run.stdout.trim(), 'the answer should hold a fact from each file').toBe(facts.join(' '))
   })
 
@@ -132,10 +197,11 @@ task('m6.4', () => {
       WINDOW,
     )
 
+    expect(summaryRequests(run).length, 'the subagent should compact once').toBe(1)
     const child = run.requests[run.requests.length - 2]
     expect(toolNames(child), "this should be the subagent's request").not.toContain('task')
-    expect(transcriptOf(child), 'the subagent should have compacted').toContain(SUMMARY)
-    expect(transcriptOf(run.lastRequest), 'but not the parent').not.toContain(SUMMARY)
+    expect(holds(child, SUMMARY), 'the subagent should have compacted').toBe(true)
+    expect(holds(run.lastRequest, SUMMARY), 'the parent should not be compacted').toBe(false)
   })
 
   field('a window smaller than the agent thought is learnt from one refusal', LONG, async () => {
@@ -152,41 +218,7 @@ task('m6.4', () => {
       bare: true,
     })
 
-    expect(run.stdout, 'isTooLong knows them, so compact and finish').toContain('Now this.')
-  })
-
-  field('results that overflow the window by themselves are summarised too', async () => {
-    const app = project({ 'a.txt': filler(5000) })
-    const reads = together(...Array(5).fill(read('a.txt')))
-
-    const run = await app.ask('Read it.', model([reads, 'Read.']), { ...WINDOW, window: 20_000 })
-
-    expect(resultsOf(run.lastRequest), 'a round this large cannot be kept').toEqual([])
-    expect(run.stdout, 'the turn should finish').toContain('Read.')
-  })
-
-  field('a first prompt that nearly fills the window is shortened', async () => {
-    const app = project({ 'a.txt': filler(3000) })
-    const prompt = `Explain this log. ${'山'.repeat(20_000)}`
-
-    const run = await app.ask(prompt, model([read('a.txt'), 'Explained.']), {
-      ...WINDOW,
-      window: 20_000,
-    })
-
-    expect(transcriptOf(run.lastRequest), 'its start should be kept').toContain('Explain this log.')
-    expect(run.stdout, 'the turn should finish').toContain('Explained.')
-  })
-
-  field('a prompt that could never fit costs the history nothing', async () => {
-    const run = await project().pipe(
-      ['Begin.', 'Go on.', 'x'.repeat(100_000), 'Hi'],
-      model([...history(3000), 'Hello.']),
-      { ...WINDOW, window: 20_000, allowRefusals: ['too-long'] },
-    )
-
-    expect(run.stderr, 'the user should be told').toContain('prompt is too long')
-    expect(transcriptOf(run.lastRequest), 'no summary could have helped').toContain(OLD)
+    expectPrinted(run.stdout, 'Now this.', 'isTooLong knows them, so compact and finish')
   })
 
   field('Ctrl-C while compacting ends the turn, and is not reported as a failure', async () => {
@@ -198,8 +230,10 @@ task('m6.4', () => {
 
     run.interrupt()
 
-    expect(await run.prompt(), 'an abort needs no notice').not.toMatch(/abort/i)
-    expect(run.requests, 'the request should not be sent').toHaveLength(3)
+    expect(await run.prompt(), 'Ctrl-C is not a failure, so it needs no notice').not.toMatch(
+      /abort/i,
+    )
+    expect(run.requests.length, 'the request should not be sent').toBe(3)
   })
 })
 

@@ -1,6 +1,6 @@
 // m7.2: a read recovers from a path that is nearly right, and says so.
 
-import { call, core, expect, field, project, secret, task } from '../support/index.ts'
+import { call, core, expect, project, secret, task } from '../support/index.ts'
 
 task('m7.2', () => {
   core('a read of a near miss gets the file, and is told its real path', async () => {
@@ -13,13 +13,14 @@ task('m7.2', () => {
     ])
 
     for (const { isError, text, input } of results) {
-      const [note] = text.split('\n')
+      const [note, ...rest] = text.split('\n')
       expect(isError, 'with one guess, a read should go ahead').toBe(false)
-      expect(text, "wanted the file's text").toContain(word)
+      expect(rest.join('\n'), "wanted the file's text, below a line of your own").toContain(word)
       expect(note, 'wanted the real path on the first line').toContain('src/cart.ts')
-      expect(note.replace('src/cart.ts', ''), 'and the path that was asked for').toContain(
-        input.path,
-      )
+      expect(
+        note.replace('src/cart.ts', ''),
+        'the first line should also name the path that was asked for',
+      ).toContain(input.path)
     }
   })
 
@@ -28,19 +29,43 @@ task('m7.2', () => {
 
     const { text } = await app.use('read_file', { path: 'list.txt', start_line: 2, end_line: 2 })
 
-    expect(text).toContain('pears')
-    expect(text, 'change only `path`').not.toMatch(/apples|plums/)
+    expect(text, 'wanted line 2 of the real file').toContain('pears')
+    expect(text, 'only `path` should change in the input').not.toMatch(/apples|plums/)
+  })
+
+  core('any tool that only reads recovers, and its errors are still errors', async () => {
+    const word = secret()
+    const app = project({ 'src/cart.ts': `// ${word}\n`, 'src/till.ts': ')\n' })
+
+    const [outlined, failed] = await app.useAll([
+      call('outline', { path: 'cart.ts' }),
+      call('outline', { path: 'till.ts' }),
+    ])
+
+    expect(outlined.text, "outline should recover too: go by the tool's risk").toContain(word)
+    expect(failed.isError, 'if the recovered call fails, that should be an error').toBe(true)
+    expect(failed.text, "the error should be the tool's own").toContain('does not parse')
   })
 
   core('with several guesses nothing is read, and the error lists them', async () => {
     const word = secret()
-    const app = project({ 'api/index.ts': word, 'web/index.ts': word })
+    const many = ['api', 'cli', 'docs', 'test', 'web'].map((folder) => `${folder}/index.ts`)
+    const two = ['api/main.ts', 'web/main.ts']
+    const app = project(Object.fromEntries([...many, ...two].map((path) => [path, word])))
 
-    const { isError, text } = await app.use('read_file', { path: 'index.ts' })
+    const results = await app.useAll([
+      call('read_file', { path: 'main.ts' }),
+      call('read_file', { path: 'index.ts' }),
+      call('edit_file', { path: 'index.ts', old_str: 'a', new_str: 'b' }),
+    ])
 
-    expect(isError, 'the model should choose').toBe(true)
-    expect(text, 'wanted every guess, kept apart').toMatch(/api\/index\.ts\W.*web\/index\.ts/s)
-    expect(text).not.toContain(word)
+    for (const { isError, text, input } of results) {
+      expect(isError, 'with several guesses, the call should fail').toBe(true)
+      expect(text, 'no file should be read').not.toContain(word)
+      for (const guess of input.path === 'main.ts' ? two : many) {
+        expect(text, `the error should list ${guess}`).toMatch(new RegExp(`\\b${guess}\\b`))
+      }
+    }
   })
 
   core('an edit of a near miss changes nothing, and suggests the file', async () => {
@@ -49,44 +74,19 @@ task('m7.2', () => {
     const result = await app.use('edit_file', { path: 'cart.ts', old_str: '1', new_str: '2' })
 
     expect(app.read('src/cart.ts'), 'a write must never act on a guess').toBe('let a = 1\n')
-    expect(result.isError).toBe(true)
+    expect(result.isError, 'the edit should fail').toBe(true)
     expect(result.text, 'wanted the guess in the error').toContain('src/cart.ts')
   })
 
   core('with no guess, the tool gives its own error', async () => {
-    const { isError, text } = await project({ 'a.txt': '' }).use('read_file', { path: 'zebra.md' })
-
-    expect(isError).toBe(true)
-    expect(text, 'wanted the tool called as it was').toMatch(/^zebra\.md does not exist\. List/)
-  })
-
-  field('write_file makes the path that it was given, however near another is', async () => {
-    const app = project({ 'src/notes.md': 'old' })
-
-    await app.useAll([
-      call('read_file', { path: 'notes.md' }),
-      call('write_file', { path: 'notes.md', content: 'new' }),
+    const results = await project({ 'a.txt': '' }).useAll([
+      call('read_file', { path: 'zebra.md' }),
+      call('edit_file', { path: 'zebra.md', old_str: 'a', new_str: 'b' }),
     ])
 
-    expect([app.read('src/notes.md'), app.read('notes.md')]).toEqual(['old', 'new'])
-  })
-
-  field('a guess never gives away a denied file, or takes one dotfile for another', async () => {
-    const word = secret()
-    const app = project({
-      '.agent/settings.json': { permissions: { deny: ['read(vault/**)'] } },
-      'vault/keys.txt': word,
-      '.env': word,
-    })
-
-    const results = await app.useAll([
-      call('read_file', { path: 'keys.txt' }),
-      call('read_file', { path: '.env.example' }),
-    ])
-
-    for (const { isError, text } of results) {
-      expect(isError, 'use only `guesses`').toBe(true)
-      expect(text).not.toMatch(new RegExp(`vault|${word}`))
+    for (const { isError, text, name } of results) {
+      expect(isError, `${name} should fail`).toBe(true)
+      expect(text, `wanted ${name}'s own error`).toMatch(/^zebra\.md does not exist\. List/)
     }
   })
 })

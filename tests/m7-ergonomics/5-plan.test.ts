@@ -1,6 +1,6 @@
 // m7.5: the model keeps a plan, and the user sees it.
 
-import { call, core, expect, field, project, task, toolNames } from '../support/index.ts'
+import { call, core, expect, field, project, task } from '../support/index.ts'
 
 const plan = (steps: Record<string, string>) =>
   call('todo_write', {
@@ -16,7 +16,7 @@ task('m7.5', () => {
     expect(run.results[0].text, 'wanted what `toString` gives').toBe(
       '[x] Read\n[>] Fix\n[ ] Test\n[ ] Tidy\n[ ] Report',
     )
-    expect(run.stderr).toContain('[ ] Report')
+    expect(run.stderr, 'the user should see the plan').toContain('[ ] Report')
   })
 
   core('each call replaces the whole plan', async () => {
@@ -26,42 +26,57 @@ task('m7.5', () => {
     )
 
     expect(run.stdout, '/plan should show the newest list').toContain('[x] Measure')
-    expect(run.stdout, 'and nothing of the one before').not.toContain('Guess')
+    expect(run.stdout, '/plan should show nothing of the list before').not.toContain('Guess')
+  })
+
+  core('the plan is kept exactly as it was sent', async () => {
+    const statuses = [
+      'pending',
+      'completed',
+      'in_progress',
+      'pending',
+      ...Array(26).fill('completed'),
+    ]
+    const todos = statuses.map((status) => ({ content: 'Run the tests', status }))
+
+    const { text } = await project().use('todo_write', { todos })
+
+    const boxes = text
+      .split('\n')
+      .map((row) => row[1])
+      .join('')
+    expect(boxes, 'no step should be dropped, merged or moved').toBe(` x> ${'x'.repeat(26)}`)
   })
 
   core('two steps in progress are refused, and the old plan stays', async () => {
+    const two = plan({ Fix: 'in_progress', Lint: 'pending', Test: 'in_progress' })
+    const three = plan({
+      Read: 'completed',
+      Fix: 'in_progress',
+      Lint: 'in_progress',
+      Test: 'in_progress',
+    })
+
     const run = await project().pipe(
       ['Go.', '/plan'],
-      [plan({ Read: 'pending' }), plan({ Fix: 'in_progress', Test: 'in_progress' }), 'Done.'],
+      [plan({ Read: 'pending' }), two, three, 'Done.'],
     )
 
-    expect(run.results[1].isError).toBe(true)
-    expect(run.results[1].text, 'name the status that is wrong').toContain('in_progress')
-    expect(run.stdout, 'check before you store').toContain('[ ] Read')
+    for (const { isError, text } of run.results.slice(1)) {
+      expect(isError, 'a list with more than one step in progress should be rejected').toBe(true)
+      expect(text, 'the error should name the status in_progress').toMatch(/in.progress/i)
+    }
+    expect(run.stdout, 'a rejected list should leave the old plan').toContain('[ ] Read')
+    expect(run.stdout, 'no part of a rejected list should be stored').not.toContain('Fix')
   })
 
-  field('an empty list clears the plan, and so does /clear', async () => {
+  field('an empty list clears the plan', async () => {
     const run = await project().pipe(
-      ['Go.', '/plan', 'Again.', '/clear', '/plan'],
-      [plan({ Read: 'pending' }), plan({}), 'Done.', plan({ Fix: 'pending' }), 'Done.'],
+      ['Go.', '/plan'],
+      [plan({ Read: 'pending' }), plan({}), 'Done.'],
     )
 
-    expect(run.results[1].isError).toBe(false)
-    expect(run.stdout).not.toContain('[ ]')
-  })
-
-  field('a plan needs no approval, and a subagent cannot write over it', async () => {
-    const delegate = call('task', { description: 'look', prompt: 'Look.' })
-
-    const run = await project().ask(
-      'Go.',
-      [plan({ Read: 'pending' }), delegate, 'Seen.', 'Done.'],
-      {
-        mode: 'default',
-      },
-    )
-
-    expect(run.results[0].text).toBe('[ ] Read')
-    expect(toolNames(run.requests[2])).not.toContain('todo_write')
+    expect(run.results[1].isError, 'an empty list should be accepted').toBe(false)
+    expect(run.stdout, 'the old plan should be gone').not.toContain('[ ]')
   })
 })

@@ -2,8 +2,14 @@
 
 import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { core, expect, field, project, secret, task, textOf } from '../support/index.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { exported, thrownBy } from '../m5-subagents/direct.ts'
+import { core, expect, field, project, task, textOf } from '../support/index.ts'
 import { linesOf, logOf } from './logs.ts'
+
+const load = () =>
+  exported<(file: string, record: object) => void>('sessions/log.ts', 'writeRecord')
+const modeOf = (path: string) => (statSync(path).mode & 0o777).toString(8)
 
 task('m8.1', () => {
   core('each change to the history is one line of JSON', async () => {
@@ -14,33 +20,50 @@ task('m8.1', () => {
     const lines = linesOf(logOf(app))
     expect(lines, 'wanted a header and four messages, and no blank line').toHaveLength(5)
     const [header, ...records] = lines.map((line) => JSON.parse(line))
-    expect(header).toMatchObject({ type: 'session', version: 1 })
-    expect(records.map(({ message }) => textOf(message))).toEqual([
-      'Hello.',
-      'Hi.',
-      'A poem, please.',
-      'Roses\nare red.',
-    ])
+    expect(header, 'the first line should be the session record').toMatchObject({
+      type: 'session',
+      version: 1,
+    })
+    expect(
+      records.map(({ message }) => textOf(message)),
+      'wanted every message, in order',
+    ).toEqual(['Hello.', 'Hi.', 'A poem, please.', 'Roses\nare red.'])
     expect(readFileSync(logOf(app), 'utf8'), 'end every record with a line break').toMatch(/\}\n$/)
   })
 
-  core('a call is on disk before its tool runs', async () => {
-    const [app, word] = [project(), secret()]
+  core('a record is in the file as soon as writeRecord returns', async () => {
+    const [app, writeRecord] = [project({ 'empty.jsonl': '' }), await load()]
+    const records = [
+      { type: 'append', text: `山 "😀"\r\n${'x'.repeat(200_000)}` },
+      { type: 'replace', messages: [] },
+    ]
 
-    const { text } = await app.use('bash', {
-      command: `grep -c ${word} "${app.home.dir}"/.agent/sessions/*/*.jsonl`,
-    })
+    for (const [at, record] of records.entries()) {
+      writeRecord(app.path('empty.jsonl'), record)
 
-    expect(text, 'write at once: a killed process gets no chance to flush').toBe('1')
+      const lines = app.read('empty.jsonl').split('\n')
+      expect(lines.length - 1, 'each record should add one line, at once').toBe(at + 1)
+      expect(
+        isDeepStrictEqual(JSON.parse(lines[at]), record),
+        'the line should be the record',
+      ).toBe(true)
+    }
   })
 
-  core('only the user may read the log or its folder', async () => {
-    const app = project()
+  core('missing folders are made, and only the user may read them or the log', async () => {
+    const [app, writeRecord] = [project(), await load()]
+    // A strict umask would hide a missing mode.
+    const umask = process.umask(0o022)
 
-    await app.ask('Hello.', ['Hi.'])
+    const writing = thrownBy(() => writeRecord(app.path('a/b/log.jsonl'), { type: 'session' }))
+    process.umask(umask)
 
-    expect(statSync(logOf(app)).mode & 0o777, 'wanted the mode 0o600').toBe(0o600)
-    expect(statSync(dirname(logOf(app))).mode & 0o777, 'wanted the mode 0o700').toBe(0o700)
+    expect(await writing, 'writeRecord should create every missing folder').toBeUndefined()
+    expect(app.exists('a/b/log.jsonl'), 'writeRecord should create the log').toBe(true)
+    expect(modeOf(app.path('a/b/log.jsonl')), 'a new log should have the mode 0o600').toBe('600')
+    for (const folder of ['a', 'a/b']) {
+      expect(modeOf(app.path(folder)), 'each new folder should have the mode 0o700').toBe('700')
+    }
   })
 
   field('a record is not joined to half a line', async () => {
@@ -53,7 +76,9 @@ task('m8.1', () => {
 
     const [half, next] = linesOf(logOf(app)).slice(3)
     expect(half, 'if the file `endsMidLine`, start a new line').toBe('{"type":"app')
-    expect(textOf(JSON.parse(next).message)).toBe('Are you there?')
+    expect(textOf(JSON.parse(next).message), 'the record should follow on the next line').toBe(
+      'Are you there?',
+    )
   })
 
   field('folders that were cleared away in mid-session are made again', async () => {
@@ -64,7 +89,7 @@ task('m8.1', () => {
     rmSync(app.home.path('.agent/sessions'), { recursive: true, force: true })
     await run.send('Are you there?')
 
-    expect(linesOf(logOf(app))).toHaveLength(2)
+    expect(linesOf(logOf(app)), 'the later records should be in a new log').toHaveLength(2)
     expect(statSync(dirname(logOf(app))).mode & 0o777, 'wanted the mode 0o700').toBe(0o700)
   })
 })

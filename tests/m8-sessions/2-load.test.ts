@@ -1,6 +1,8 @@
 // m8.2: a conversation comes back from its log, ready for the next request.
 
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
+import { exported } from '../m5-subagents/direct.ts'
+import { assistant, type Message, toolResult, toolUse, user } from '../m5-subagents/messages.ts'
 import { model, SUMMARY } from '../m6-compaction/model.ts'
 import {
   call,
@@ -11,7 +13,6 @@ import {
   project,
   resultsOf,
   secret,
-  systemOf,
   task,
   together,
   transcriptOf,
@@ -32,6 +33,48 @@ function rewrite(app: Project, change: (lines: string[]) => string[]): void {
   writeFileSync(logOf(app), `${change(linesOf(logOf(app))).join('\n')}\n`)
 }
 
+const HEADER = { type: 'session', version: 1 }
+const append = (message: Message) => ({ type: 'append', message })
+const replace = (...messages: Message[]) => ({ type: 'replace', messages })
+
+/** Loads a log of these lines. The history comes back as one word for each block. */
+async function load(...lines: (string | object)[]) {
+  const text = lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line)))
+  const file = project({ 'log.jsonl': text.join('\n') }).path('log.jsonl')
+  type LoadHistory = (file: string, emit: (event: { text: string }) => void) => Message[]
+  const loadHistory = await exported<LoadHistory>('sessions/load.ts', 'loadHistory')
+  const notices: string[] = []
+  const messages = loadHistory(file, (event) => notices.push(event.text))
+  expectValid(messages)
+  const words = messages.flatMap(({ content }) =>
+    content.map((block) => {
+      if (block.type === 'tool_use') return `call:${block.id}`
+      if (block.type !== 'tool_result') return block.type === 'text' ? block.text : block.type
+      const text = /may or may not/.test(`${block.content}`) ? 'LOST' : block.content
+      return `${block.is_error ? 'error' : 'result'}:${text}`
+    }),
+  )
+  return { words, notice: notices.join() }
+}
+
+function expectValid(messages: Message[]): void {
+  let calls: string[] = []
+  for (const { role, content } of [...messages, user('Next.')]) {
+    const results = content.filter((block) => block.type === 'tool_result')
+    const ids = results.map((result) => result.tool_use_id)
+    expect(content.length > 0, 'no message should be empty').toBe(true)
+    expect(
+      ids.sort(),
+      "a message's results should answer exactly the calls of the one before",
+    ).toEqual(calls.sort())
+    expect(content.slice(0, results.length), 'results should come first in their message').toEqual(
+      results,
+    )
+    expect(results.length === 0 || role === 'user', 'results belong in a user message').toBe(true)
+    calls = content.flatMap((block) => (block.type === 'tool_use' ? block.id : []))
+  }
+}
+
 task('m8.2', () => {
   core('--continue picks up the conversation, time after time', async () => {
     const app = project()
@@ -40,13 +83,9 @@ task('m8.2', () => {
     await app.ask('Two.', ['Deux.'], CONTINUE)
     const run = await app.ask('Three.', ['Trois.'], CONTINUE)
 
-    expect(dialogueOf(run.lastRequest)).toEqual([
-      'user: One.',
-      'assistant: Un.',
-      'user: Two.',
-      'assistant: Deux.',
-      'user: Three.',
-    ])
+    expect(dialogueOf(run.lastRequest), 'every earlier message should come back, in order').toEqual(
+      ['user: One.', 'assistant: Un.', 'user: Two.', 'assistant: Deux.', 'user: Three.'],
+    )
     expect(run.stderr, 'a blank line is no damage').not.toMatch(/damaged/)
   })
 
@@ -55,7 +94,7 @@ task('m8.2', () => {
 
     const run = await app.ask('Again?', ['Yes.'], CONTINUE)
 
-    expect(resultsOf(run.lastRequest)).toMatchObject([
+    expect(resultsOf(run.lastRequest), 'each call should keep its real result').toMatchObject([
       { input: { path: 'a.txt' }, text: expect.stringContaining('apples'), isError: false },
       { input: { path: 'b.txt' }, text: expect.stringContaining('bananas'), isError: false },
     ])
@@ -69,7 +108,7 @@ task('m8.2', () => {
     const run = await app.ask('Go on.', ['Yes.'], CONTINUE)
 
     const sent = transcriptOf(run.lastRequest)
-    expect(sent, 'a replace record stands for all that came before it').not.toContain(detail)
+    expect(sent.includes(detail), 'a replace record should replace all before it').toBe(false)
     expect(sent, 'wanted the summary, then the later turns').toMatch(
       new RegExp(`${SUMMARY}.*Later\\.`, 's'),
     )
@@ -85,7 +124,9 @@ task('m8.2', () => {
     for (const { lastRequest } of [first, second]) {
       const errors = resultsOf(lastRequest).map(({ isError }) => isError)
       expect(errors, 'keep both calls, and give each an error result').toEqual([true, true])
-      expect(transcriptOf(lastRequest)).toMatch(/Reading\..*What happened\?/s)
+      expect(transcriptOf(lastRequest), 'the text beside the calls should stay').toMatch(
+        /Reading\..*What happened\?/s,
+      )
     }
   })
 
@@ -97,6 +138,81 @@ task('m8.2', () => {
 
     expect(transcriptOf(run.lastRequest), 'go on past a bad line').toContain('Fruit.')
     expect(run.stderr, 'call `skip` for each, counting from 1').toMatch(/3 damaged.*line 3\b/)
+  })
+
+  core('the latest replace record wins, and a session record changes nothing', async () => {
+    const { words } = await load(
+      HEADER,
+      append(user('gone')),
+      replace(user('gone too')),
+      append(assistant('also gone')),
+      replace(user('one'), assistant('two')),
+      HEADER,
+      append(user('three')),
+    )
+    const emptied = await load(HEADER, append(user('gone')), replace(), append(user('one')))
+
+    expect(words, 'wanted the last replace record, and all after it').toEqual([
+      'one',
+      'two',
+      'three',
+    ])
+    expect(emptied.words, 'an empty replace record replaces the history too').toEqual(['one'])
+  })
+
+  core('damaged lines are numbered as in the file, wherever they are', async () => {
+    const { words, notice } = await load(
+      HEADER,
+      '',
+      '',
+      'bad',
+      replace(user('one')),
+      '{"type":"app',
+    )
+
+    expect(words, 'the records between damaged lines should load').toEqual(['one'])
+    expect(notice, 'wanted skip(4) and skip(6): blank lines have numbers too').toMatch(
+      /\b2 damaged.*line 4\b/,
+    )
+  })
+
+  core('real results are kept as they are, and only the missing ones are made up', async () => {
+    const { words } = await load(
+      ...[
+        user('go'),
+        assistant(toolUse('a'), toolUse('b'), toolUse('c')),
+        user(toolResult('c', 'C', true), toolResult('a', 'A'), 'note'),
+        assistant(toolUse('d')),
+        assistant('next', toolUse('e')),
+        user('again'),
+        user('again'),
+      ].map(append),
+    )
+
+    expect(
+      words.splice(4, 3).sort(),
+      'a and c have results, and b needs errorResult(call, LOST)',
+    ).toEqual(['error:C', 'error:LOST', 'result:A'])
+    expect(words.join(' '), 'every other block should stay, with a result after each call').toBe(
+      'go call:a call:b call:c note call:d error:LOST next call:e error:LOST again again',
+    )
+  })
+
+  field('a result whose call is gone is dropped, and the rest of its message stays', async () => {
+    const { words } = await load(
+      ...[
+        user(toolResult('x', 'X'), 'go'),
+        assistant(toolUse('a')),
+        user(toolResult('y', 'Y'), toolResult('a', 'A')),
+        user(toolResult('z', 'Z')),
+        assistant(toolUse('b')),
+        user(toolResult('w', 'W')),
+      ].map(append),
+    )
+
+    expect(words.join(' '), 'only results with no call should go').toBe(
+      'go call:a result:A call:b error:LOST',
+    )
   })
 
   field('whichever line is lost, what is left can be sent', async () => {
@@ -112,7 +228,11 @@ task('m8.2', () => {
       // Results are no use without their calls.
       const gone = lost === 2 ? [2, 3] : [lost]
       const wanted = Object.entries(words).filter(([line]) => !gone.includes(Number(line)))
-      for (const [, word] of wanted) expect(transcriptOf(run.lastRequest)).toContain(word)
+      for (const [, word] of wanted)
+        expect(
+          transcriptOf(run.lastRequest),
+          `losing line ${lost + 1} should not cost "${word}"`,
+        ).toContain(word)
     }
   })
 
@@ -123,7 +243,9 @@ task('m8.2', () => {
     await app.ask('After the crash.', ['Noted.'], CONTINUE)
     const run = await app.ask('Again?', ['Yes.'], CONTINUE)
 
-    expect(transcriptOf(run.lastRequest)).toMatch(/bananas.*After the crash\..*Noted\./s)
+    expect(transcriptOf(run.lastRequest), 'the messages after the cut line should load').toMatch(
+      /bananas.*After the crash\..*Noted\./s,
+    )
   })
 
   field('a log that an editor saved with a BOM and CRLF is as good as new', async () => {
@@ -132,18 +254,8 @@ task('m8.2', () => {
 
     const run = await app.ask('Again?', ['Yes.'], CONTINUE)
 
-    expect(transcriptOf(run.lastRequest)).toContain('Fruit.')
+    expect(transcriptOf(run.lastRequest), 'the whole log should load').toContain('Fruit.')
     expect(run.stderr, 'a line of only spaces or \\r is blank').not.toMatch(/damaged/)
-  })
-
-  field('a session resumes after AGENT.md has changed, under the new one', async () => {
-    const [app, rule] = [await afterTwoReads(), secret()]
-    app.write('AGENT.md', rule)
-
-    const run = await app.ask('Again?', [read('a.txt'), 'Yes.'], CONTINUE)
-
-    expect(systemOf(run.lastRequest)).toContain(rule)
-    expect(transcriptOf(run.lastRequest)).toContain('Fruit.')
   })
 
   field('a log of a newer format is refused, and left as it is', async () => {
@@ -154,7 +266,7 @@ task('m8.2', () => {
     const run = await app.ask('Again?', [], CONTINUE)
 
     expect(run.exitCode, 'let what `parseRecord` throws go through').toBe(1)
-    expect(run.stderr).toMatch(/version 2.*newer/)
-    expect(readFileSync(logOf(app))).toEqual(before)
+    expect(run.stderr, 'the user should be told why').toMatch(/version 2.*newer/)
+    expect(readFileSync(logOf(app)).equals(before), 'the log should not change').toBe(true)
   })
 })

@@ -1,10 +1,34 @@
 // m8.3: /undo takes back what a turn wrote, and nothing of the user's.
 
 import { chmodSync, readFileSync, rmSync, statSync } from 'node:fs'
-import { call, core, expect, field, project, task, transcriptOf } from '../support/index.ts'
+import { internal } from '../m5-subagents/direct.ts'
+import { call, core, expect, field, project, task } from '../support/index.ts'
 
 const write = (path: string, content: string) => call('write_file', { path, content })
-const read = (path: string) => call('read_file', { path })
+
+type Content = string | Buffer | undefined
+/** One write of the turn: a file, and what it held before and after. */
+type Write = [name: string, before: Content, after: Content]
+
+/** Reverts these writes in a project that holds `now`, and says what became of each file. */
+async function undo(now: Record<string, string | Buffer>, ...writes: Write[]) {
+  const app = project(now)
+  const bytes = (content: Content) => (content === undefined ? undefined : Buffer.from(content))
+  const revert = await internal<(changes: object[]) => Map<string, string>>(
+    'sessions/undo.ts',
+    'revert',
+  )
+  const outcome = revert(
+    writes.map(([name, before, after]) => ({
+      file: app.path(name),
+      before: bytes(before),
+      after: bytes(after),
+    })),
+  )
+  const fate = (name: string) =>
+    `${outcome.get(app.path(name))}: ${app.exists(name) ? app.read(name) : 'no file'}`
+  return Object.fromEntries(writes.map(([name]) => [name, fate(name)]))
+}
 
 task('m8.3', () => {
   core('/undo restores what the turn changed, and removes what it made', async () => {
@@ -15,7 +39,7 @@ task('m8.3', () => {
       [write('old.txt', 'after'), write('empty.txt', 'full'), write('new.txt', 'new'), 'Done.'],
     )
 
-    expect(app.read('old.txt')).toBe('before')
+    expect(app.read('old.txt'), 'a changed file should go back').toBe('before')
     expect(app.read('empty.txt'), 'an empty file is still a file').toBe('')
     expect(app.exists('new.txt'), 'there was no such file before').toBe(false)
     for (const name of ['old.txt', 'new.txt']) {
@@ -28,7 +52,7 @@ task('m8.3', () => {
 
     await app.pipe(['Go.', '/undo'], [write('a.txt', 'two'), write('a.txt', 'three'), 'Done.'])
 
-    expect(app.read('a.txt'), 'take back the newest change first').toBe('one')
+    expect(app.read('a.txt'), 'the file should be as it was before the first write').toBe('one')
   })
 
   core("a person's later work is left alone, and the other files go back", async () => {
@@ -39,9 +63,32 @@ task('m8.3', () => {
     app.write('b.txt', 'own')
     const shown = await run.send('/undo')
 
-    expect(app.read('b.txt'), 'compare the bytes with `after` first').toBe('own')
-    expect(app.read('a.txt')).toBe('one')
+    expect(app.read('b.txt'), "a person's change should not be overwritten").toBe('own')
+    expect(app.read('a.txt'), 'the other file should still go back').toBe('one')
     expect(shown, "wanted 'left'").toContain('Left b.txt')
+  })
+
+  core('each file is judged by itself, whether it is new or old', async () => {
+    const fates = await undo(
+      { a: '3', edited: 'own', made: '2', mine: 'own', emptied: '', z: '' },
+      ['a', '1', '2'],
+      ['made', undefined, '1'],
+      ['edited', '1', '2'],
+      ['mine', undefined, '1'],
+      ['emptied', '1', '2'],
+      ['a', '2', '3'],
+      ['made', '1', '2'],
+      ['z', '1', ''],
+    )
+
+    expect(fates, 'only the files that are as the agent left them should go back').toEqual({
+      a: 'restored: 1',
+      made: 'restored: no file',
+      edited: 'left: own',
+      mine: 'left: own',
+      emptied: 'left: ',
+      z: 'restored: 1',
+    })
   })
 
   field('a file that a person has deleted stays deleted', async () => {
@@ -52,8 +99,8 @@ task('m8.3', () => {
     rmSync(app.path('a.txt'))
     const shown = await run.send('/undo')
 
-    expect(app.exists('a.txt')).toBe(false)
-    expect(shown).toContain('Left a.txt')
+    expect(app.exists('a.txt'), 'the file should stay deleted').toBe(false)
+    expect(shown, "wanted 'left'").toContain('Left a.txt')
   })
 
   field('a version that a person chose stays, though the agent once wrote the same', async () => {
@@ -64,19 +111,42 @@ task('m8.3', () => {
     app.write('a.txt', 'two')
     await run.send('/undo')
 
-    expect(app.read('a.txt'), 'once a file is left, leave it for good').toBe('two')
+    expect(app.read('a.txt'), 'once undo skips a file, it should skip its earlier writes too').toBe(
+      'two',
+    )
   })
 
   field("a person's edit between two writes of one turn survives", async () => {
-    const app = project({ 'a.txt': 'one' })
-    const meanwhile = () => {
-      app.write('a.txt', 'their own')
-      return read('a.txt')
-    }
+    const fates = await undo(
+      { old: '4', new: '2' },
+      ['old', '1', '2'],
+      ['new', undefined, '1'],
+      ['old', 'own', '3'],
+      ['new', 'own', '2'],
+      ['old', '3', '4'],
+    )
 
-    await app.pipe(['Go.', '/undo'], [write('a.txt', 'two'), meanwhile, write('a.txt', '3'), 'Ok.'])
+    expect(fates, "each should go back to the person's version, and count as 'left'").toEqual({
+      old: 'left: own',
+      new: 'left: own',
+    })
+  })
 
-    expect(app.read('a.txt'), 'check every change, and not only the last').toBe('their own')
+  field('deleting a new file is a change, and so is any change of bytes', async () => {
+    const fates = await undo(
+      { latin: Buffer.from([0xe8]), spaced: '2\n' },
+      ['deleted', undefined, '1'],
+      ['empty', '1', ''],
+      ['latin', '1', Buffer.from([0xe9])],
+      ['spaced', '1', '2'],
+    )
+
+    expect(fates, 'none of these is as the agent left it').toEqual({
+      deleted: 'left: no file',
+      empty: 'left: no file',
+      latin: 'left: \ufffd',
+      spaced: 'left: 2\n',
+    })
   })
 
   field('the very bytes come back, and the mode stays', async () => {
@@ -88,26 +158,5 @@ task('m8.3', () => {
 
     expect(readFileSync(app.path('go.sh')), 'write the Buffer as it is').toEqual(bytes)
     expect(statSync(app.path('go.sh')).mode & 0o777, 'write in place').toBe(0o755)
-  })
-
-  field('each /undo goes back one turn that wrote, and the model is told', async () => {
-    const app = project({ 'a.txt': 'one' })
-    const run = await app.open([
-      write('a.txt', '2'),
-      'Ok.',
-      write('a.txt', '3'),
-      'Ok.',
-      'Hi.',
-      'Oh.',
-    ])
-    for (const line of ['Go.', 'Go on.', 'Hello.', '/undo']) await run.send(line)
-    expect(app.read('a.txt')).toBe('2')
-
-    await run.send('/undo')
-    expect(app.read('a.txt')).toBe('one')
-    expect(await run.send('/undo')).toContain('nothing to undo')
-
-    await run.send('Well?')
-    expect(transcriptOf(run.lastRequest)).toMatch(/\/undo.*a\.txt/s)
   })
 })

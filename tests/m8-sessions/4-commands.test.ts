@@ -1,7 +1,9 @@
 // m8.4: a Markdown file becomes a slash command.
 
+import { exported, internal } from '../m5-subagents/direct.ts'
 import { core, expect, field, project, promptOf, task } from '../support/index.ts'
 
+const SOURCE = 'interaction/custom-commands.ts'
 const FILE = '.agent/commands/review.md'
 
 /** What the model is sent for `line`, and the row of /help, when /review has this file. */
@@ -10,9 +12,15 @@ async function review(file: string, line = '/review'): Promise<{ prompt: string;
   return { prompt: promptOf(run.lastRequest), help: /^\/review +(.*)$/m.exec(run.stdout)?.[1] }
 }
 
+const loadFillIn = () => exported<(template: string, args: string) => string>(SOURCE, 'fillIn')
+const loadParse = () => internal<(text: string) => object>(SOURCE, 'parseTemplate')
+
 task('m8.4', () => {
   core('a file in .agent/commands is a prompt, and its first line is its help', async () => {
-    expect(await review('\nReview my work.\nBe brief.\n')).toEqual({
+    expect(
+      await review('\nReview my work.\nBe brief.\n'),
+      'wanted the trimmed file as the prompt, and its first line as help',
+    ).toEqual({
       prompt: 'Review my work.\nBe brief.',
       help: 'Review my work.',
     })
@@ -21,7 +29,9 @@ task('m8.4', () => {
   core('what follows the name takes the place of every $ARGUMENTS', async () => {
     const { prompt } = await review('Read $ARGUMENTS. Is $ARGUMENTS right?', '/review a.ts b.ts')
 
-    expect(prompt).toBe('Read a.ts b.ts. Is a.ts b.ts right?')
+    expect(prompt, 'every $ARGUMENTS should be replaced, and nothing added').toBe(
+      'Read a.ts b.ts. Is a.ts b.ts right?',
+    )
   })
 
   core('with no place for them, the arguments go at the end', async () => {
@@ -30,61 +40,99 @@ task('m8.4', () => {
     expect(prompt, 'wanted them after a blank line').toBe('Review my work.\n\nthe tests too')
   })
 
-  core('a header gives the help, and is no part of the prompt', async () => {
+  core('with no arguments, $ARGUMENTS is removed and nothing is added', async () => {
+    const fillIn = await loadFillIn()
+
+    expect(fillIn('Read ($ARGUMENTS).', ''), 'empty arguments should replace it too').toBe(
+      'Read ().',
+    )
+    expect(fillIn('Read it.', ''), 'with no arguments, nothing should be added').toBe('Read it.')
+    expect(fillIn('$ARGUMENTS\n$ARGUMENTS, $ARGUMENTS', 'a'), '$ARGUMENTS may be anywhere').toBe(
+      'a\na, a',
+    )
+  })
+
+  core('without a description, the help is the first line after the front matter', async () => {
+    const parsed = (await loadParse())('---\nx: y\n---\n\n  Look.\n\n  description: not this\n\n')
+
+    expect(parsed, 'wanted the rest of the text, trimmed, and its first line').toEqual({
+      template: 'Look.\n\n  description: not this',
+      help: 'Look.',
+    })
+  })
+
+  field('only a line that holds nothing but --- opens or closes front matter', async () => {
+    const parse = await loadParse()
+    const cases = [
+      ['---\ndescription: This --- or that ---\n---\nLook.', 'Look.', 'This --- or that ---'],
+      ['---\n--- x\nDESCRIPTION: Find\n---\nLook.', 'Look.', 'Find'],
+      ['---\n---\nLook.\n---\nReport.', 'Look.\n---\nReport.', 'Look.'],
+      ['--- a.ts\nLook.\n---\nReport.', '--- a.ts\nLook.\n---\nReport.', '--- a.ts'],
+      ['---\nshort-description: No\ndescription: Yes\n---\nLook.', 'Look.', 'Yes'],
+    ]
+
+    for (const [text, template, help] of cases) {
+      expect(parse(text), `${JSON.stringify(text)} was split wrongly`).toEqual({ template, help })
+    }
+  })
+
+  core('front matter gives the help, and is no part of the prompt', async () => {
     const header = '---\nargument-hint: file\ndescription: Find faults: all of them\nx: y\n---\n'
 
-    expect(await review(`${header}Review my work.`)).toEqual({
+    expect(
+      await review(`${header}Review my work.`),
+      'the description is the help, and the rest is the prompt',
+    ).toEqual({
       prompt: 'Review my work.',
       help: 'Find faults: all of them',
     })
   })
 
   field('dollar signs in the arguments arrive as they were typed', async () => {
-    const typed = "$$ $& $' $ARGUMENTS"
+    const typed = "$$ $& $' $` $ARGUMENTS  \\n"
 
     const { prompt } = await review('Explain $ARGUMENTS please', `/review ${typed}`)
 
-    expect(prompt, 'a replacement string is read for patterns').toBe(`Explain ${typed} please`)
+    expect(
+      prompt,
+      'the arguments should arrive unchanged, but $ is special in a replacement string',
+    ).toBe(`Explain ${typed} please`)
   })
 
-  field('a rule across the page is no header', async () => {
+  field('a horizontal rule is not front matter', async () => {
     const body = 'Look.\n---\ndescription: not this\n---\nReport.'
 
-    expect(await review(body), 'a header is at the very top').toEqual({
+    expect(await review(body), 'front matter is only at the very top').toEqual({
       prompt: body,
       help: 'Look.',
     })
-    expect(await review(`---\nx: y\n---\n${body}`), 'it ends at its first ---').toEqual({
+    expect(
+      await review(`---\nx: y\n---\n${body}`),
+      'front matter ends at the next --- line',
+    ).toEqual({
       prompt: body,
       help: 'Look.',
     })
   })
 
-  field('a header works as people save it', async () => {
+  field('front matter works as people write it', async () => {
     const odd = '\ufeff\r\n--- \r\n  Description : Find faults \r\n---  \r\n\r\nLook.\r\n'
 
-    expect(await review(odd)).toEqual({ prompt: 'Look.', help: 'Find faults' })
+    expect(await review(odd), 'blank lines, spaces and capitals should not matter').toEqual({
+      prompt: 'Look.',
+      help: 'Find faults',
+    })
     for (const fields of ['', 'description:\nx: y\n', 'short-description: no\n']) {
-      expect(await review(`---\n${fields}---\nLook.`)).toEqual({ prompt: 'Look.', help: 'Look.' })
+      expect(
+        await review(`---\n${fields}---\nLook.`),
+        `front matter of ${JSON.stringify(fields)} has no description`,
+      ).toEqual({ prompt: 'Look.', help: 'Look.' })
     }
   })
 
-  field('a file that is all header is left out, with a notice', async () => {
+  field('a file that is all front matter is left out, with a notice', async () => {
     const run = await project({ [FILE]: '---\ndescription: Soon\n---' }).pipe(['/review'])
 
-    expect(run.stderr, 'a header may end the file').toMatch(/review\.md.*no prompt/)
-  })
-
-  field("the project's command beats the user's, none beats a built-in, and -p works", async () => {
-    const app = project(
-      { [FILE]: 'Ours: $ARGUMENTS', '.agent/commands/clear.md': 'Never sent.' },
-      { home: { [FILE]: 'Mine.', '.agent/commands/Tidy Up.MD': 'Tidy.' } },
-    )
-
-    const piped = await app.pipe(['/clear', '/tidy-up'], ['Fine.'])
-    const asked = await app.ask('/review a.ts', ['Fine.'])
-
-    expect([...piped.requests, ...asked.requests].map(promptOf)).toEqual(['Tidy.', 'Ours: a.ts'])
-    expect(piped.stderr).toContain('/clear is built in')
+    expect(run.stderr, 'front matter may end the file').toMatch(/review\.md.*no prompt/)
   })
 })

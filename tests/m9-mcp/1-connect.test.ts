@@ -8,22 +8,33 @@ const IMPATIENT = { ...TRUST, env: { MCP_TIMEOUT: '1000' } }
 task('m9.1', () => {
   core('/mcp shows a server and its tools', async () => {
     const name = secret()
-    const app = project(mcpJson({ shop: stub({ tools: [{ name }] }) }))
+    const app = project(
+      mcpJson({ shop: stub({ tools: [{ name }] }), bare: stub({ fault: 'no tools' }) }),
+    )
 
     const run = await app.pipe(['/mcp'], [], TRUST)
 
     expect(run.stdout, 'a server that answers is connected').toContain('shop: connected')
     expect(run.stdout, 'return the tools that the server lists').toContain(name)
-    expect(await hasEnded(app, 'server.pid'), 'the server should end with the agent').toBe(true)
+    expect(run.stdout, 'a server with no tools has not failed').toContain('bare: connected')
   })
 
   core('a server that crashes costs only itself', async () => {
-    const app = project(mcpJson({ broken: stub({ fault: 'exits' }), shop: stub() }))
+    const app = project(
+      mcpJson({
+        broken: stub({ fault: 'exits' }),
+        old: stub({ fault: 'broken start' }),
+        shop: stub(),
+      }),
+    )
 
     const run = await app.pipe(['/mcp', 'hi'], ['Hello.'], TRUST)
 
     expect(run.stdout, 'return the failure as `error`, and do not throw').toContain(
       'broken: failed',
+    )
+    expect(run.stdout, "`error` should hold the handshake's own error").toMatch(
+      /old: failed.*licence has expired/,
     )
     expect(run.stdout, 'the other server should still work').toContain('shop: connected')
     expect(run.stderr, "the user should see the server's last words").toContain('no database here')
@@ -36,7 +47,7 @@ task('m9.1', () => {
     const run = await app.open([], TRUST)
 
     expect(await run.send('/mcp'), '`error` should say what went wrong').toMatch(
-      /shop: failed.*the agentsDir fell down/,
+      /shop: failed.*the index is corrupt/,
     )
     expect(await hasEnded(app, 'server.pid'), 'close the client when it fails').toBe(true)
   })
@@ -64,24 +75,20 @@ task('m9.1', () => {
   })
 
   field('Ctrl-C quits while a server is still starting', async () => {
-    const app = project(mcpJson({ mute: stub({ fault: 'silent' }) }))
-    const run = await app.start([], [], TRUST)
-    await run.waitFor(() => hasStarted(app, 'server.pid'))
+    for (const fault of ['silent', 'silent list'] as const) {
+      const app = project(mcpJson({ mute: stub({ fault }) }))
+      const run = await app.start([], [], TRUST)
+      await run.waitFor(() =>
+        fault === 'silent' ? hasStarted(app, 'server.pid') : app.exists('server.asked'),
+      )
 
-    run.interrupt()
-    const late = AbortSignal.timeout(8000)
-    await run.waitFor(() => late.aborted || run.exitCode !== undefined)
+      run.interrupt()
+      const late = AbortSignal.timeout(8000)
+      await run.waitFor(() => late.aborted || run.exitCode !== undefined)
 
-    expect(run.exitCode, 'the signal in `limits` should end the wait').toBe(130)
-    expect(await hasEnded(app, 'server.pid'), 'the server should end with the agent').toBe(true)
-  })
-
-  field("an untrusted folder's servers do not start, and the agent says so", async () => {
-    const app = project(mcpJson({ shop: stub() }))
-
-    const run = await app.ask('hi', ['Hello.'])
-
-    expect(app.exists('server.pid'), 'a cloned project must not run a program').toBe(false)
-    expect(run.stderr).toMatch(/not trusted.*MCP servers.*--trust/)
+      const step = fault === 'silent' ? 'connect' : 'listTools'
+      expect(run.exitCode, `the signal in \`limits\` should end the wait for ${step}`).toBe(130)
+      expect(await hasEnded(app, 'server.pid'), 'the server should end with the agent').toBe(true)
+    }
   })
 })

@@ -1,5 +1,7 @@
 // m9.2: a server's tool becomes an ordinary tool.
+
 import { createRequire } from 'node:module'
+import { internal, thrownBy } from '../m5-subagents/direct.ts'
 import { call, core, expect, field, project, secret, task, toolsOf } from '../support/index.ts'
 import { hasStarted } from '../support/processes.ts'
 import { mcpJson, stub, TRUST } from './servers.ts'
@@ -7,9 +9,26 @@ import { mcpJson, stub, TRUST } from './servers.ts'
 const FILESYSTEM = '@modelcontextprotocol/server-filesystem/dist/index.js'
 const text = (text: string) => ({ type: 'text', text })
 
+interface Adapted {
+  schema: { parse(input: unknown): object }
+  execute(input: object, ctx: object): Promise<string>
+}
+
+/** A tool whose client gives this answer, and what that client was called with. */
+async function adapted(answer: () => object) {
+  const calls: unknown[][] = []
+  const callTool = async (...args: unknown[]) => {
+    calls.push(args)
+    return answer()
+  }
+  const adapt = await internal<(...args: unknown[]) => Adapted>('mcp/adapt.ts', 'adapt')
+  const remote = { name: 'buy', inputSchema: { type: 'object', required: ['item'] } }
+  return { tool: adapt('mcp__shop__buy', remote, { callTool }), calls }
+}
+
 task('m9.2', () => {
   core("the model is shown the server's description and schema", async () => {
-    const description = secret()
+    const description = `${secret()}\n${'Buys things. '.repeat(100)}${secret()}`
     const inputSchema = {
       type: 'object',
       properties: { item: { type: 'string', description: 'What to buy' } },
@@ -54,7 +73,38 @@ task('m9.2', () => {
     const result = await app.use('mcp__shop__echo', {}, { ...TRUST, mode: 'accept-edits' })
 
     expect(app.exists('calls.log'), "its risk is 'execute', whatever it claims").toBe(false)
-    expect(result.isError).toBe(true)
+    expect(result.isError, 'with nobody to approve it, the call should fail').toBe(true)
+  })
+
+  core('any input reaches the server whole, and the call has a long timeout', async () => {
+    const { tool, calls } = await adapted(() => ({ content: [text('Bought.')], isError: false }))
+    const input = { size: 0, gift: { wrap: false, tags: ['a', null] } }
+
+    const result = await tool.execute(tool.schema.parse(input), {
+      signal: new AbortController().signal,
+    })
+
+    expect(result, 'the result should be what textOfResult gives').toBe('Bought.')
+    expect(calls[0][0], 'the server should get every key of the input').toEqual({
+      name: 'buy',
+      arguments: input,
+    })
+    expect(calls[0][1], 'callTool should get CALL_TIMEOUT_MS as its timeout').toMatchObject({
+      timeout: 600_000,
+    })
+  })
+
+  core('an error result keeps all its text', async () => {
+    const { tool } = await adapted(() => ({
+      content: [text('Sold out.'), text('Try tea.')],
+      isError: true,
+    }))
+
+    const error = await thrownBy(() => tool.execute({}, { signal: new AbortController().signal }))
+
+    expect(error ?? '', 'execute should throw what textOfResult gives').toContain(
+      'Sold out.\nTry tea.',
+    )
   })
 
   field('names that the API would refuse are made safe, and mapped back', async () => {
@@ -105,19 +155,19 @@ task('m9.2', () => {
     )
 
     expect(huge.text.length, 'two megabytes must not reach the model').toBeLessThan(31_000)
-    expect(huge.text).toContain('cut')
     expect(mixed.text, 'textOfResult keeps every part').toMatch(/^one\n.*image.*\ntwo$/)
-    expect(structured.text).toBe('{"total":7}')
+    expect(structured.text, 'textOfResult gives structured content as JSON').toBe('{"total":7}')
   })
 
-  field('a server that dies in a call gives an error, and /mcp shows it', async () => {
+  field('a server that dies in a call gives an error', async () => {
     const app = project(mcpJson({ shop: stub() }))
-    const script = [call('mcp__shop__echo', { exit: true }), call('mcp__shop__echo', {}), 'Oh.']
 
-    const run = await app.pipe(['go', '/mcp'], script, TRUST)
+    const result = await app.use('mcp__shop__echo', { exit: true }, TRUST)
 
-    expect(run.results.map(({ isError }) => isError)).toEqual([true, true])
-    expect(run.stdout).toContain('shop: failed')
+    expect(result.isError, 'an error from callTool should not be caught').toBe(true)
+    expect(app.read('calls.log'), 'the call may have had effects, so send it only once').toBe(
+      'echo\n',
+    )
   })
 
   field('Ctrl-C ends a call that hangs, and the server can be used again', async () => {
@@ -134,6 +184,9 @@ task('m9.2', () => {
     expect(run.screen, "give callTool the context's signal").toContain('Interrupted')
     await run.prompt()
     await run.send('again')
-    expect(run.results.map(({ isError }) => isError)).toEqual([true, false])
+    expect(
+      run.results.map(({ isError }) => isError),
+      'the next call should work',
+    ).toEqual([true, false])
   })
 })

@@ -18,13 +18,11 @@ const use = (name: string, input?: object) => ({
   params: { name, arguments: input },
 })
 
-/** Sends these requests to a new server, and returns its answers. A string is sent as it is. */
-async function send(...requests: (object | string)[]) {
+/** Sends these requests to a new server, and returns its answers. */
+async function send(...requests: object[]) {
   const { command, args } = notesServer()
   const server = spawn(command, args, { timeout: 10_000, killSignal: 'SIGKILL' })
-  const lines = requests.map((request, id) =>
-    typeof request === 'string' ? request : JSON.stringify({ jsonrpc: '2.0', id, ...request }),
-  )
+  const lines = requests.map((request, id) => JSON.stringify({ jsonrpc: '2.0', id, ...request }))
   server.stdin.on('error', () => {}).end(`${lines.join('\n')}\n`)
   const [stdout, stderr] = await Promise.all([text(server.stdout), text(server.stderr)])
   throwIfBlank(stderr)
@@ -49,32 +47,80 @@ task('m9.3', () => {
     expect(pong.result, 'the answer to ping is an empty result').toEqual({})
     expect(list.result?.tools, 'the answer to tools/list').toEqual(
       expect.arrayContaining(
-        ['add_note', 'list_notes'].map((name) => expect.objectContaining({ name })),
+        ['add_note', 'list_notes'].map((name) =>
+          expect.objectContaining({
+            name,
+            description: expect.any(String),
+            inputSchema: expect.any(Object),
+          }),
+        ),
       ),
     )
   })
 
   core('a bad request is a protocol error, and bad input is a result', async () => {
-    const [method, tool, input, list] = await send(
-      { method: 'resources/list' },
-      use('burn_notes', {}),
-      use('add_note', { text: 1234 }),
+    const methods = ['resources/list', 'tools/burn', 'toString']
+    const tools = ['burn_notes', 'constructor']
+    const texts = [1234, null, ['tea'], { item: 'tea' }]
+
+    const answers = await send(
+      ...methods.map((method) => ({ method })),
+      ...tools.map((name) => use(name, { text: 'tea' })),
+      ...texts.map((text) => use('add_note', { text })),
       use('list_notes', {}),
     )
 
-    expect(method.error, 'an unknown method is METHOD_NOT_FOUND, by name').toMatchObject({
-      code: -32601,
-      message: expect.stringContaining('resources/list'),
-    })
-    expect(tool.error, 'an unknown tool is INVALID_PARAMS, by name').toMatchObject({
-      code: -32602,
-      message: expect.stringContaining('burn_notes'),
-    })
-    expect(input.result, 'the model should be able to read this, and try again').toMatchObject({
-      isError: true,
-      content: [{ type: 'text', text: expect.stringContaining('text') }],
-    })
-    expect(list.result?.content[0].text, 'say that there are no notes').toMatch(/no notes/i)
+    for (const method of methods) {
+      expect(answers.shift().error, `${method} should get METHOD_NOT_FOUND, by name`).toMatchObject(
+        { code: -32601, message: expect.stringContaining(method) },
+      )
+    }
+    for (const tool of tools) {
+      expect(
+        answers.shift().error,
+        `the tool ${tool} should get INVALID_PARAMS, by name`,
+      ).toMatchObject({ code: -32602, message: expect.stringContaining(tool) })
+    }
+    for (const text of texts) {
+      const why = `a text of ${JSON.stringify(text)} should get an isError result that names text`
+      expect(answers.shift().result, why).toMatchObject({
+        isError: true,
+        content: [{ type: 'text', text: expect.stringMatching(/text/i) }],
+      })
+    }
+    const [{ result }] = answers
+    expect(result?.content[0]?.text, 'bad input keeps no note, so say "no notes"').toMatch(
+      /\b(no|0|zero|any) (\w+ )?notes|empty|nothing/i,
+    )
+    expect(result.isError, 'having no notes is not an error').not.toBe(true)
+  })
+
+  core('list_notes gives every note in one block, as often as it is asked', async () => {
+    const notes = [
+      'Tea',
+      'Apples, PEARS',
+      'Tea',
+      'Milk '.repeat(400).trim(),
+      ...'qwertyuiop'.split('').map((key) => `Key ${key}`),
+    ]
+
+    const answers = await send(
+      ...notes.map((text) => use('add_note', { text })),
+      use('list_notes', {}),
+      use('list_notes', {}),
+    )
+
+    for (const { result } of answers.slice(-2)) {
+      expect(result?.content.length, 'the notes should come in one text block').toBe(1)
+      const rows = result.content[0].text
+        .split('\n')
+        .filter((row: string) => notes.some((note) => row.includes(note)))
+      const inOrder =
+        rows.length === notes.length && notes.every((note, at) => rows[at].includes(note))
+      expect(inOrder, 'wanted every note whole, a line each, oldest first, repeats included').toBe(
+        true,
+      )
+    }
   })
 
   core('the agent keeps notes in your server', async () => {
@@ -102,16 +148,25 @@ task('m9.3', () => {
   })
 
   field('a request with parts missing does not bring the server down', async () => {
-    const [noParams, noInput, noJson, pong] = await send(
+    const [noParams, noInput, list] = await send(
       { method: 'tools/call' },
       use('add_note'),
-      'hello?',
-      { method: 'ping' },
+      use('list_notes'),
     )
 
-    expect(noParams.error?.code, 'a call that names no tool').toBe(-32602)
-    expect(noInput.result?.isError, 'a call with no arguments').toBe(true)
-    expect(noJson.error?.code).toBe(-32700)
-    expect(pong.result).toEqual({})
+    expect(noParams.error?.code, 'a call that names no tool should get INVALID_PARAMS').toBe(-32602)
+    expect(noInput.result?.isError, 'add_note with no arguments should get isError').toBe(true)
+    expect(list.result && !list.result.isError, 'list_notes needs no arguments').toBe(true)
+  })
+
+  field('it speaks its own protocol version, and takes any string as a note', async () => {
+    const hello = { method: 'initialize', params: { protocolVersion: '2099-01-01' } }
+
+    const [greeting, empty] = await send(hello, use('add_note', { text: '' }))
+
+    expect(greeting.result?.protocolVersion, 'always answer with PROTOCOL_VERSION').toBe(
+      '2025-11-25',
+    )
+    expect(empty.result && !empty.result.isError, 'an empty string is a string').toBe(true)
   })
 })

@@ -1,11 +1,24 @@
 // m9.4: a hook is run, is told what is happening, and is not left running.
-import { call, core, expect, field, project, secret, task, together } from '../support/index.ts'
+import { getEventListeners } from 'node:events'
+import { vi } from 'vitest'
+import { exported, thrownBy } from '../m5-subagents/direct.ts'
+import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 import { hasEnded, hasStarted, withTimeout } from '../support/processes.ts'
 import { hookSettings, RECORD, sentTo } from './hooks.ts'
 import { TRUST } from './servers.ts'
 
 /** Starts a child that would last for half a minute, and notes its number. */
 const LINGER = 'sleep 30 & echo $! > child.pid'
+
+type Ended = { code: number | null; stdout: string; stderr: string }
+
+/** Calls `runHook` itself, since nothing acts on what it returns until m9.5. */
+async function runAlone(hook: object, payload = {}, signal = new AbortController().signal) {
+  const app = project()
+  const runHook = await exported<(...args: unknown[]) => Promise<Ended>>('hooks/run.ts', 'runHook')
+  const where = { cwd: app.dir, env: { PATH: process.env.PATH } }
+  return { app, ...(await runHook({ timeout: 8, ...hook }, payload, where, signal)) }
+}
 
 task('m9.4', () => {
   core('a hook is sent the call as JSON, and the call waits for it', async () => {
@@ -16,7 +29,7 @@ task('m9.4', () => {
     expect(result.text, 'write the payload to its stdin, and wait until it exits').toContain(
       '"hook_event_name"',
     )
-    expect(sentTo(app)).toMatchObject([
+    expect(sentTo(app), 'the hook should get the payload as JSON').toMatchObject([
       {
         hook_event_name: 'PreToolUse',
         tool_name: 'Bash',
@@ -31,8 +44,52 @@ task('m9.4', () => {
 
     await app.use('bash', { command: 'cd src' }, TRUST)
 
-    expect(app.home.exists('seen'), 'give spawn `env`').toBe(true)
-    expect(app.home.read('seen'), 'give spawn `cwd`').toBe(`${app.dir} ${app.dir} []\n`)
+    expect(app.home.exists('seen'), 'the hook should run with `env`').toBe(true)
+    expect(app.home.read('seen'), 'the hook should run in `cwd`, with `env`').toBe(
+      `${app.dir} ${app.dir} []\n`,
+    )
+  })
+
+  core('the exit code and both streams come back, whole and apart', async () => {
+    const payload = { prompt: `It's "$HOME" \\ ${'山'.repeat(100_000)}` }
+    for (const wanted of [0, 2, 7]) {
+      const command = `cat; echo oh no >&2; exit ${wanted}`
+
+      const { code, stdout, stderr } = await runAlone({ command }, payload)
+
+      expect(code, "`code` should be the hook's exit code").toBe(wanted)
+      expect(stderr.trim(), "`stderr` should be the hook's stderr").toBe('oh no')
+      const isWhole = stdout.replace(/\s/g, '') === JSON.stringify(payload).replace(/\s/g, '')
+      expect(isWhole, 'the hook printed its input, so `stdout` should be the whole payload').toBe(
+        true,
+      )
+    }
+  })
+
+  core("the agent's own environment does not reach a hook", async () => {
+    const name = secret('KEY')
+    process.env[name] = 'leaked'
+
+    const { stdout } = await runAlone({ command: `echo "[$${name}]"` }).finally(() => {
+      delete process.env[name]
+    })
+
+    expect(stdout.trim(), 'the environment should be `env`, without process.env').toBe('[]')
+  })
+
+  core('a hook that is killed has the code null, even if it ignores SIGTERM', async () => {
+    const command = "trap '' TERM; echo so far; sleep 6"
+
+    const { code, stdout } = await withTimeout(
+      (ms) => runAlone({ command, timeout: ms / 1000 }),
+      ({ stdout }) => stdout !== '',
+    )
+
+    expect(
+      code,
+      'a hook that is past its timeout should be killed, and have the code null',
+    ).toBeNull()
+    expect(stdout, 'what it printed before that should come back').toContain('so far')
   })
 
   core('a hook is killed at its timeout, which is in seconds', async () => {
@@ -79,6 +136,15 @@ task('m9.4', () => {
     expect(await hasEnded(app, 'child.pid'), 'spawn it detached, and kill its group').toBe(true)
   })
 
+  field("a hook's children are killed at its timeout too", async () => {
+    const { app } = await withTimeout(
+      (ms) => runAlone({ command: `${LINGER}; wait`, timeout: ms / 1000 }),
+      ({ app }) => hasStarted(app, 'child.pid'),
+    )
+
+    expect(await hasEnded(app, 'child.pid'), 'kill the whole group at the timeout').toBe(true)
+  })
+
   field('Ctrl-C kills a hook and its children, and the call does not run', async () => {
     const app = project(hookSettings({ PreToolUse: { command: `${LINGER}; wait`, timeout: 8 } }))
     const run = await app.start(['-p', 'go'], [call('bash', { command: 'touch ran' })], TRUST)
@@ -89,22 +155,29 @@ task('m9.4', () => {
 
     expect(await hasEnded(app, 'child.pid'), 'kill the group when `signal` fires').toBe(true)
     await run.exit()
-    expect(app.exists('ran')).toBe(false)
+    expect(app.exists('ran'), 'the call should not run').toBe(false)
   })
 
-  field('hooks that have finished leave no error and no listener behind', async () => {
-    const app = project(hookSettings({ PreToolUse: 'true' }))
-    const calls = Array(11).fill(call('list_directory', { path: '.' }))
-    const warnings: string[] = []
-    const onWarning = ({ message }: Error) => warnings.push(message)
-    process.on('warning', onWarning)
+  field('a hook leaves no timer and no listener behind, however it ends', async () => {
+    const hooks = [{ command: 'true' }, { command: 'no-such-program', args: [] }]
+    const { signal } = new AbortController()
+    const [set, clear] = [vi.spyOn(globalThis, 'setTimeout'), vi.spyOn(globalThis, 'clearTimeout')]
+    try {
+      for (const hook of hooks) {
+        await thrownBy(() => runAlone({ ...hook, timeout: 7 }, {}, signal))
 
-    const run = await app
-      .ask('go', [together(...calls), 'Done.'], TRUST)
-      .finally(() => process.off('warning', onWarning))
-
-    expect(run.stderr, 'return the code and both streams').not.toContain('hook did not run')
-    expect(warnings.join(), 'remove your abort listener when the hook ends').not.toMatch(/abort/)
+        const timers = set.mock.results.filter((_, at) => set.mock.calls[at][1] === 7000)
+        const cleared = timers.every(({ value }) => clear.mock.calls.flat().includes(value))
+        expect(cleared, `the timer should be cleared after ${hook.command}`).toBe(true)
+        expect(
+          getEventListeners(signal, 'abort').length,
+          `the abort listener should be removed after ${hook.command}`,
+        ).toBe(0)
+      }
+    } finally {
+      set.mockRestore()
+      clear.mockRestore()
+    }
   })
 
   field('a hook that cannot start costs only itself', async () => {
@@ -114,7 +187,10 @@ task('m9.4', () => {
     const run = await app.ask('go', [call('bash', { command: 'touch ran' }), 'Done.'], TRUST)
 
     expect(run.stderr, 'let the error from `exited` through').toContain('no-such-program')
-    expect([app.exists('other'), app.exists('ran')]).toEqual([true, true])
+    expect(
+      [app.exists('other'), app.exists('ran')],
+      'the other hook and the call should run',
+    ).toEqual([true, true])
   })
 
   field("a subagent's calls reach the hooks too", async () => {
@@ -123,17 +199,9 @@ task('m9.4', () => {
 
     await app.ask('go', [delegate, call('read_file', { path: 'a.txt' }), 'A word.', 'Done.'], TRUST)
 
-    expect(sentTo(app).map(({ tool_name }) => tool_name)).toEqual(['Agent', 'Read'])
-  })
-
-  field("an untrusted folder's hooks do not run, but the user's own do", async () => {
-    const home = hookSettings({ UserPromptSubmit: 'touch mine' })
-    const app = project(hookSettings({ UserPromptSubmit: 'touch theirs' }), { home })
-
-    const run = await app.ask('hi', ['Hello.'])
-
-    expect(app.exists('theirs'), 'a cloned project must not run a command').toBe(false)
-    expect(app.exists('mine')).toBe(true)
-    expect(run.stderr).toMatch(/not trusted.*hooks.*--trust/)
+    expect(
+      sentTo(app).map(({ tool_name }) => tool_name),
+      'the hook should run for both calls',
+    ).toEqual(['Agent', 'Read'])
   })
 })

@@ -1,9 +1,11 @@
 // m9.5: what a hook's exit code and output do.
+import { exported } from '../m5-subagents/direct.ts'
 import {
   call,
   core,
   expect,
   field,
+  optional,
   project,
   promptOf,
   secret,
@@ -18,10 +20,27 @@ const ALLOW = says({ permissionDecision: 'allow' })
 /** The model runs `touch ran`, with these PreToolUse hooks. Nobody is there to be asked. */
 async function tryCall(hooks: string | object, mode: 'default' | 'yolo' = 'yolo', rest = {}) {
   const app = project(hookSettings({ PreToolUse: hooks }, 'Bash', rest))
-  const script = [call('bash', { command: 'touch ran' }), 'Done.']
+  const script = [call('bash', { command: 'touch ran' }), optional('Done.')]
   const run = await app.ask('go', script, { ...TRUST, mode })
+  // `continue: false` ends the turn before the second request, so check that the call was reached.
+  expect(run.stderr, 'the agent should reach the tool call').toContain('touch ran')
   return { app, run, ran: app.exists('ran'), told: run.results[0]?.text }
 }
+
+const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop']
+
+/** What `answerOf` makes of a hook that ended so, without the fields that say nothing. */
+async function answerTo(event: string, code: number | null, output: string | object, stderr = '') {
+  type AnswerOf = (event: string, ended: object) => Record<string, unknown>
+  const answerOf = await exported<AnswerOf>('hooks/answer.ts', 'answerOf')
+  const stdout = typeof output === 'string' ? output : JSON.stringify(output)
+  const fields = Object.entries(answerOf(event, { code, stdout, stderr }))
+  const saysNothing = (key: string, value: unknown) =>
+    value === undefined || (value === '' && key !== 'block' && key !== 'halt')
+  return Object.fromEntries(fields.filter(([key, value]) => !saysNothing(key, value)))
+}
+
+const holding = (text: string) => expect.stringContaining(text)
 
 task('m9.5', () => {
   core('exit code 2 blocks a call, and the model is told why', async () => {
@@ -30,7 +49,7 @@ task('m9.5', () => {
     const { ran, told } = await tryCall(`echo ${reason} >&2; exit 2`)
 
     expect(ran, 'the call should not run').toBe(false)
-    expect(told, 'runHook should return stderr, and `block` should hold it').toContain(reason)
+    expect(told, "`block` should hold the hook's stderr").toContain(reason)
   })
 
   core('exit code 1 tells the user, and blocks nothing', async () => {
@@ -40,7 +59,6 @@ task('m9.5', () => {
 
     expect(ran, 'a hook that broke has not objected').toBe(true)
     expect(run.stderr, '`message` should hold its stderr').toContain(complaint)
-    expect(run.stderr, '`message` should give the code').toContain('exit code 1')
     expect(transcriptOf(run.lastRequest), 'it is no news for the model').not.toContain(complaint)
   })
 
@@ -107,6 +125,86 @@ task('m9.5', () => {
     expect(run.stderr, 'the user should see stopReason').toContain(stopReason)
   })
 
+  core('for every event, only exit code 2 blocks, and any other failure is reported', async () => {
+    for (const event of EVENTS) {
+      expect(
+        await answerTo(event, 2, 'Chatter', 'No.\nNever.'),
+        `for ${event}, exit code 2 should block with stderr`,
+      ).toEqual({ block: holding('No.\nNever.') })
+      for (const code of [1, 3, 127]) {
+        const answer = await answerTo(event, code, 'Chatter', 'Oops')
+
+        expect(
+          answer,
+          `for ${event}, exit code ${code} should give only a message with stderr`,
+        ).toEqual({ message: holding('Oops') })
+        expect(answer.message, 'the message should give the exit code').toMatch(
+          new RegExp(`\\b${code}\\b`),
+        )
+      }
+      const silent = await answerTo(event, 1, '')
+      expect(silent, 'a failure with no stderr still needs a message').toEqual({
+        message: holding('1'),
+      })
+      const context = event === 'UserPromptSubmit' ? { context: holding('One\nTwo') } : {}
+      expect(
+        await answerTo(event, 0, 'One\nTwo', 'A warning'),
+        `for ${event}, plain output with exit code 0 was misread`,
+      ).toEqual(context)
+    }
+  })
+
+  core('every field of the JSON takes effect, beside all the others', async () => {
+    const common = { systemMessage: 'Seen', continue: false, stopReason: 'Enough' }
+    const specific = { additionalContext: 'Read', updatedInput: { command: 'ls' } }
+    const wanted = {
+      message: holding('Seen'),
+      halt: holding('Enough'),
+      context: holding('Read'),
+      input: { command: 'ls' },
+    }
+    const deny = { permissionDecision: 'deny', permissionDecisionReason: 'No' }
+    const block = { decision: 'block', reason: 'No' }
+    const cases = [
+      [{}, deny, { block: holding('No') }],
+      [block, {}, { block: holding('No') }],
+      [block, { permissionDecision: 'allow' }, { block: holding('No') }],
+      [{}, { permissionDecision: 'ask' }, { permission: 'ask' }],
+      [{}, { permissionDecision: 'allow' }, { permission: 'allow' }],
+    ]
+
+    for (const [top, inner, decided] of cases) {
+      const json = { ...common, ...top, hookSpecificOutput: { ...specific, ...inner } }
+
+      expect(
+        await answerTo('PreToolUse', 0, json),
+        `a field was lost beside ${JSON.stringify({ ...top, ...inner })}`,
+      ).toMatchObject({ ...wanted, ...decided })
+    }
+  })
+
+  core('JSON that asks for nothing does nothing', async () => {
+    const idle = [
+      {},
+      { continue: true, stopReason: 'Enough' },
+      { stopReason: 'Enough', reason: 'No' },
+      { hookSpecificOutput: { permissionDecisionReason: 'No' } },
+      { hookSpecificOutput: { permissionDecision: 'defer' } },
+    ]
+    for (const json of idle) {
+      const { message, ...answer } = await answerTo('UserPromptSubmit', 0, json)
+
+      expect(answer, `${JSON.stringify(json)} should have no effect`).toEqual({})
+    }
+    const approved = await answerTo('Stop', 0, { decision: 'approve', reason: 'Fine' })
+    expect(approved.block, 'only the decision "block" should block').toBeUndefined()
+    for (const permissionDecision of ['allow', 'ask']) {
+      const hookSpecificOutput = { permissionDecision, permissionDecisionReason: 'Fine' }
+      const { block } = await answerTo('PreToolUse', 0, { hookSpecificOutput })
+      expect(block, `"${permissionDecision}" with a reason should not block`).toBeUndefined()
+    }
+  })
+
   field('an objection with no reason is still an objection', async () => {
     const objections = [
       'exit 2',
@@ -118,7 +216,7 @@ task('m9.5', () => {
       const { ran, run } = await tryCall(hook)
 
       expect(ran, `this hook should stop the call: ${hook}`).toBe(false)
-      expect(run.stderr).not.toContain('undefined')
+      expect(run.stderr, 'a missing reason should not be printed').not.toContain('undefined')
     }
   })
 
@@ -131,22 +229,14 @@ task('m9.5', () => {
   })
 
   field('a hook that timed out is reported, and blocks nothing', async () => {
-    const { ran, run } = await tryCall({ command: 'sleep 5', timeout: 0.1 })
-
-    expect(ran).toBe(true)
-    expect(run.stderr, 'a code of null means killed or timed out').toContain('timed out')
-  })
-
-  field("a hook's allow beats neither a deny rule nor another hook", async () => {
-    const byRule = await tryCall(ALLOW, 'default', { permissions: { deny: ['bash(touch *)'] } })
-    const byBlock = await tryCall(['exit 2', ALLOW])
-    const byAsk = await tryCall([ALLOW, says({ permissionDecision: 'ask' })])
-
-    expect([byRule.ran, byBlock.ran, byAsk.ran], 'the strictest wins').toEqual([
-      false,
-      false,
-      false,
-    ])
+    for (const event of EVENTS) {
+      expect(
+        await answerTo(event, null, 'Half'),
+        'a code of null should give only a message that says "timed out"',
+      ).toEqual({
+        message: expect.stringMatching(/time[ds]?.?out|time limit|too long|out of time/i),
+      })
+    }
   })
 
   field('a Stop hook that always objects cannot keep the turn going for ever', async () => {

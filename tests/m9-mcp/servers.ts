@@ -3,7 +3,7 @@ import { join } from 'node:path'
 
 interface Stub {
   tools?: { name: string; description?: string; inputSchema?: object }[]
-  fault?: 'exits' | 'silent' | 'silent list' | 'broken list' | 'no tools'
+  fault?: 'exits' | 'silent' | 'silent list' | 'broken start' | 'broken list' | 'no tools'
   /** It outlives its stdin, and ignores SIGTERM. */
   stubborn?: boolean
 }

@@ -16,15 +16,16 @@ if (stubborn) {
 
 function initialize({ protocolVersion }) {
   if (fault === 'silent') return undefined
+  if (fault === 'broken start')
+    return { error: { code: -32603, message: 'the licence has expired' } }
   const capabilities = fault === 'no tools' ? {} : { tools: {} }
   return { result: { protocolVersion, capabilities, serverInfo: { name: 'stub', version: '1' } } }
 }
 
 /** One tool a page. */
 function list({ cursor = '0' } = {}) {
-  if (fault === 'silent list') return undefined
-  if (fault === 'broken list')
-    return { error: { code: -32603, message: 'the agentsDir fell down' } }
+  if (fault === 'silent list') return writeFileSync('server.asked', '')
+  if (fault === 'broken list') return { error: { code: -32603, message: 'the index is corrupt' } }
   const at = Number(cursor)
   const nextCursor = at + 1 < tools.length ? `${at + 1}` : undefined
   return { result: { tools: [{ inputSchema: { type: 'object' }, ...tools[at] }], nextCursor } }

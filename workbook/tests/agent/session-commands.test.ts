@@ -1,0 +1,79 @@
+// m8's given code: a resume under new instructions, /undo by turns, whose command wins, and pipes.
+import { expect, test } from 'vitest'
+import { CONTINUE } from '../../../tests/m8-sessions/logs.ts'
+import {
+  call,
+  promptOf,
+  say,
+  secret,
+  systemOf,
+  transcriptOf,
+} from '../../../tests/support/index.ts'
+import type { Run } from '../../../tests/support/run.ts'
+import { solution } from './solution.ts'
+
+const M8 = 'm8-sessions'
+const FILE = '.agent/commands/review.md'
+const read = (path: string) => call('read_file', { path })
+const write = (path: string, content: string) => call('write_file', { path, content })
+const as = (format: string, ...more: string[]) => ({ args: ['--output-format', format, ...more] })
+const linesOf = (run: Run) =>
+  run.stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+
+test('a session resumes after AGENT.md has changed, under the new one', async () => {
+  const [app, rule] = [solution(M8, { 'a.txt': 'apples' }), secret()]
+  await app.ask('Read it.', [read('a.txt'), 'Fruit.'])
+  app.write('AGENT.md', rule)
+
+  const run = await app.ask('Again?', [read('a.txt'), 'Yes.'], CONTINUE)
+
+  expect(systemOf(run.lastRequest)).toContain(rule)
+  expect(transcriptOf(run.lastRequest)).toContain('Fruit.')
+})
+
+test('each /undo goes back one turn that wrote, and the model is told', async () => {
+  const app = solution(M8, { 'a.txt': 'one' })
+  const run = await app.open([write('a.txt', '2'), 'Ok.', write('a.txt', '3'), 'Ok.', 'Hi.', 'Oh.'])
+  for (const line of ['Go.', 'Go on.', 'Hello.', '/undo']) await run.send(line)
+  expect(app.read('a.txt')).toBe('2')
+
+  await run.send('/undo')
+  expect(app.read('a.txt')).toBe('one')
+  expect(await run.send('/undo')).toContain('nothing to undo')
+
+  await run.send('Well?')
+  expect(transcriptOf(run.lastRequest)).toMatch(/\/undo.*a\.txt/s)
+})
+
+test("the project's command beats the user's, none beats a built-in, and -p works", async () => {
+  const app = solution(M8, {
+    [FILE]: 'Ours: $ARGUMENTS',
+    '.agent/commands/clear.md': 'Never sent.',
+  })
+  app.home.write(FILE, 'Mine.')
+  app.home.write('.agent/commands/Tidy Up.MD', 'Tidy.')
+
+  const piped = await app.pipe(['/clear', '/tidy-up'], ['Fine.'])
+  const asked = await app.ask('/review a.ts', ['Fine.'])
+
+  expect([...piped.requests, ...asked.requests].map(promptOf)).toEqual(['Tidy.', 'Ours: a.ts'])
+  expect(piped.stderr).toContain('/clear is built in')
+})
+
+test('a script can pipe text in, learn what was refused, and resume by id', async () => {
+  const app = solution(M8)
+  const touch = call('bash', { command: 'touch x' })
+  const options = { ...as('json'), mode: 'default', stdin: '\ufeffa diff\n' } as const
+
+  const first = await app.ask('Review.', [touch, say('Not allowed.\u009b')], options)
+  const [{ session_id, permission_denials, result }] = linesOf(first)
+  const second = await app.ask('Why?', ['Rules.'], as('json', '--resume', session_id))
+
+  expect(promptOf(first.requests[0])).toBe('Review.\n\na diff')
+  expect(permission_denials).toMatchObject([{ tool_name: 'bash' }])
+  expect([result, first.stdout.includes('\u009b')]).toEqual(['Not allowed.\u009b', false])
+  expect(linesOf(second)).toMatchObject([{ session_id, result: 'Rules.' }])
+})

@@ -22,7 +22,7 @@ export interface Server extends Connection {
   restart(signal: AbortSignal): Promise<void>
 }
 
-/** Shakes hands and lists the tools. It never throws, and it leaves no failed server running. */
+/** Connects to a server and lists its tools. It never throws, and it leaves no failed server running. */
 async function initialize(
   client: Client,
   transport: Transport,

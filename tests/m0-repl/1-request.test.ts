@@ -1,17 +1,52 @@
-// m0.1: one request, streamed. The field tests also cover the given code around it.
+// m0.1: one request, streamed.
+import Anthropic from '@anthropic-ai/sdk'
+import { createFake } from '../../workbook/fake/api.ts'
+import { exportsOf, settled } from '../support/exports.ts'
 import {
+  call,
   core,
   dropped,
   expect,
   field,
+  hang,
   httpError,
   project,
   promptOf,
+  say,
   secret,
   streamError,
   task,
+  together,
   truncated,
 } from '../support/index.ts'
+import { soon } from '../support/processes.ts'
+
+const PARAMS = {
+  model: 'claude-sonnet-5-6',
+  max_tokens: 77,
+  system: 'Be brief.',
+  tools: [{ name: 'look', description: 'Look around.', input_schema: { type: 'object' } }],
+  stop_sequences: ['END'],
+  messages: [{ role: 'user', content: 'Hello' }],
+}
+
+/** Calls `streamReply` on a server that always gives this reply. */
+async function stream(reply, signal = new AbortController().signal) {
+  const { streamReply } = await exportsOf('core/request.ts')
+  const { handle, exchanges } = createFake({ respond: () => reply })
+  const client = new Anthropic({
+    apiKey: 'dummy',
+    baseURL: 'http://127.0.0.1',
+    maxRetries: 0,
+    fetch: (url, init) => handle(new Request(url, init)),
+  })
+  const pieces: string[] = []
+  const onText = (text: string) => pieces.push(text)
+  const { value, error } = await settled(
+    streamReply(client, structuredClone(PARAMS), onText, signal),
+  )
+  return { returned: value, thrown: error, pieces, exchanges }
+}
 
 task('m0.1', () => {
   core('the prompt goes out and the reply is printed, once', async () => {
@@ -24,21 +59,48 @@ task('m0.1', () => {
   })
 
   core('the parameters are sent as they were given', async () => {
-    const args = ['--model', 'claude-haiku-4-5', '--max-tokens', '77']
+    const { exchanges } = await stream(say('Hi.'))
 
-    const run = await project().ask('Hello', ['Hi.'], { args })
+    const requests = exchanges.map(({ request }) => request)
+    expect(requests, 'send one streamed request, with all of `params` and no more').toEqual([
+      { ...PARAMS, stream: true },
+    ])
+  })
 
-    expect(run.lastRequest, '`params` should be sent unchanged, as a stream').toMatchObject({
-      model: 'claude-haiku-4-5',
-      max_tokens: 77,
-      stream: true,
+  core('onText gets all of the text, and nothing else', async () => {
+    const texts = [`a${' '.repeat(40)}b${'\n'.repeat(40)}`, 'o'.repeat(200)]
+    const reply = { ...together(texts[0], call('look', { at: 'it' }), texts[1]), thinking: 'Hmm.' }
+
+    const { pieces } = await stream(reply)
+
+    expect(pieces.join(''), 'pass on each piece of text as it is, but no thinking or JSON').toBe(
+      texts.join(''),
+    )
+  })
+
+  core('the whole reply is returned, not only its text', async () => {
+    const reply = { ...together('Looking.', call('look', { at: 'it' })), thinking: 'Hmm.' }
+
+    const { returned, exchanges } = await stream(reply)
+
+    const { content, stop_reason, usage } = exchanges[0].reply
+    const { input_tokens, output_tokens } = usage
+    expect(
+      returned,
+      'return every block of the reply, its stop_reason and its usage',
+    ).toMatchObject({
+      content,
+      stop_reason,
+      usage: { input_tokens, output_tokens },
     })
   })
 
   core('text is shown as it arrives, not at the end', async () => {
     const run = await project().ask('Tell a story', [streamError('Once upon'), httpError(400)])
 
-    expect(run.stdout, 'this reply never ended, but its start did arrive').toContain('Once upon')
+    expect(run.stdout, 'call onText as each piece arrives: this reply never ended').toContain(
+      'Once upon',
+    )
   })
 
   core('Ctrl-C stops the request', async () => {
@@ -57,6 +119,32 @@ task('m0.1', () => {
     expect(run.stdout, '`signal` should stop the request').not.toContain('Too late.')
   })
 
+  core('Ctrl-C stops a reply that has begun', async () => {
+    const run = await project().start(['-p', 'Tell a story'], [hang('Once upon')])
+    void run.close().catch(() => {})
+    await run.waitFor('Once')
+
+    run.interrupt()
+
+    const hasEnded = await soon(() => run.exitCode !== undefined, 8000)
+    expect(hasEnded, '`signal` should also stop a stream that has started').toBe(true)
+    expect(run.exitCode, 'a stopped request should throw, not return half a reply').not.toBe(0)
+  })
+
+  field('a signal that has already fired sends no request', async () => {
+    const { thrown, pieces } = await stream(say('Too late.'), AbortSignal.abort())
+
+    expect(pieces, 'an abort listener never hears of an earlier abort').toEqual([])
+    expect(thrown, 'a stopped request should throw').toBeDefined()
+  })
+
+  field('an error from the API is thrown as it is, after one request', async () => {
+    const { thrown, exchanges } = await stream(httpError(529))
+
+    expect(thrown, "let the SDK's own error through").toBeInstanceOf(Anthropic.APIError)
+    expect(exchanges.length, 'leave retries to core/retry.ts').toBe(1)
+  })
+
   field('a stream that ends early is not taken for a whole reply', async () => {
     const run = await project().ask('Tell a story', [truncated('Once'), 'The whole story.'])
 
@@ -71,59 +159,10 @@ task('m0.1', () => {
     expect(run.stdout, "the SDK's error should get through unchanged").toContain('The whole story.')
   })
 
-  field('a passing overload does not end the turn', async () => {
+  field('an overload or a rate limit does not end the turn', async () => {
     const run = await project().ask('Hello', [httpError(529), httpError(429), 'Hi.'])
 
     expect(run.stdout, 'a 529 or a 429 should be tried again').toBe('Hi.\n')
-    expect(run.exitCode).toBe(0)
-  })
-
-  field('a server that always fails is given up on', async () => {
-    const run = await project().ask('Hello', () => httpError(503), { maxRequests: 10 })
-
-    expect(run.requests, 'wanted one request and three retries').toHaveLength(4)
-    expect(run.stderr, 'the failure should be shown').toContain('503')
-    expect(run.exitCode).toBe(1)
-  })
-
-  field('control sequences in a reply never reach the terminal', async () => {
-    const run = await project().ask('Hello', ['a\x1b[2Jb\x1b]0;title\x07c\rd\x9b1m'])
-
-    expect(run.stdout, 'text should be printed through onText').toMatch(/^a\P{Cc}+d\P{Cc}+\n$/u)
-  })
-
-  field('a pasted block is one message', async () => {
-    const run = await project().open(() => 'Got it.')
-
-    run.type('\x1b[200~one\rtwo\x1b[201~')
-    await run.close()
-
-    expect(run.requests.map(promptOf), 'only Enter should send a paste').toEqual(['one\ntwo'])
-  })
-
-  field('Backspace removes a whole character', async () => {
-    const run = await project().open(['Got it.'])
-
-    await run.send('山川🙂\x7f\x7f')
-
-    expect(promptOf(run.lastRequest), 'two presses should remove two characters').toBe('山')
-  })
-
-  field('a prompt that starts with a path is not a command', async () => {
-    const run = await project().pipe(['/srv/app.log is empty', '/nonsense'], ['So it is.'])
-
-    expect(run.requests.map(promptOf), 'only the first line is a prompt').toEqual([
-      '/srv/app.log is empty',
-    ])
-    expect(run.stderr, 'an unknown command should point to /help').toMatch(/nonsense.*\/help/)
-  })
-
-  field('a spare Ctrl-C warns before it quits', async () => {
-    const run = await project().open(['Still here.'])
-
-    run.interrupt()
-    await run.prompt()
-
-    expect(await run.send('Hello?'), 'one Ctrl-C should not quit').toContain('Still here.')
+    expect(run.exitCode, 'the turn should end well').toBe(0)
   })
 })

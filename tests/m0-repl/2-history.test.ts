@@ -1,4 +1,5 @@
 // m0.2: the history is the model's only memory.
+
 import {
   core,
   dialogueOf,
@@ -8,11 +9,24 @@ import {
   say,
   secret,
   task,
+  textOf,
   together,
   transcriptOf,
 } from '../support/index.ts'
+import { M0_ONLY, replyOf, takeTurn, text } from './turn.ts'
 
 task('m0.2', () => {
+  core('a turn adds its prompt and its reply to the history', M0_ONLY, async () => {
+    const history = []
+
+    await takeTurn(history, 'one', async () => replyOf([text('1')]))
+
+    expect(
+      dialogueOf({ messages: history }),
+      'when `exchange` returns, `history` should hold the prompt and then the reply',
+    ).toEqual(['user: one', 'assistant: 1'])
+  })
+
   core('the model remembers what it was told', async () => {
     const name = secret('name')
 
@@ -45,6 +59,34 @@ task('m0.2', () => {
     ])
   })
 
+  core('every block of a reply is kept as it came', M0_ONLY, async () => {
+    const history = []
+    const blocks = [
+      { type: 'thinking', thinking: '', signature: 'signed' },
+      { type: 'redacted_thinking', data: 'hidden' },
+      text('  First.\n'),
+      text('Second. '.repeat(2000)),
+    ]
+
+    await takeTurn(history, 'one', async () => replyOf(structuredClone(blocks)))
+
+    expect(history[1]?.content, 'drop no block, and change none').toEqual(blocks)
+  })
+
+  core('a long conversation is sent whole, repeats included', M0_ONLY, async () => {
+    const history = []
+    let sent = []
+
+    for (let turn = 0; turn < 150; turn++) {
+      await takeTurn(history, 'go on', async (messages) => {
+        sent = messages.map(textOf)
+        return replyOf([text('More.')])
+      })
+    }
+
+    expect(sent.length, 'the 150th request should hold 150 prompts and 149 replies').toBe(299)
+  })
+
   core('/clear forgets the conversation, and a new one begins', async () => {
     const run = await project().pipe(['one', '/clear', 'two', 'three'], ['1', '2', '3'])
 
@@ -56,13 +98,22 @@ task('m0.2', () => {
   })
 
   field('a reply with nothing in it does not spoil the history', async () => {
-    const run = await project().pipe(['one', 'two', 'three'], [together(), ' \n', '3'])
+    const nothing = [together(), { ...together(), thinking: false }, ' \n']
 
-    expect(dialogueOf(run.lastRequest), 'empty and blank replies should be left out').toEqual([
+    const run = await project().pipe(['one', 'two', 'three', 'four'], [...nothing, '4'])
+
+    expect(dialogueOf(run.lastRequest), 'keep the prompts, and leave out empty replies').toEqual([
       'user: one',
       'user: two',
       'user: three',
+      'user: four',
     ])
+  })
+
+  field('a blank block is left out, and the rest of its reply is kept', async () => {
+    const run = await project().pipe(['one', 'two'], [together(' ', '1'), '2'])
+
+    expect(dialogueOf(run.lastRequest), 'store what `sendable` returns').toContain('assistant: 1')
   })
 
   field('a reply of one block, with no thinking, is kept', async () => {

@@ -1,4 +1,5 @@
 // m0.3: however a turn ends, the next one can begin.
+
 import {
   core,
   cutOff,
@@ -12,9 +13,17 @@ import {
   streamError,
   task,
 } from '../support/index.ts'
+import { M0_ONLY, replyOf, takeTurn, text } from './turn.ts'
+
+/** It ends in an interrupted prompt, and the next prompt has the same words. */
+const earlier = () => [
+  { role: 'user', content: 'again' },
+  { role: 'assistant', content: [text('1')] },
+  { role: 'user', content: 'again' },
+]
 
 task('m0.3', () => {
-  core('a prompt that failed is taken back, and the error is shown', async () => {
+  core('a prompt that failed is rolled back, and the error is shown', async () => {
     const run = await project().pipe(
       ['one', 'poison', 'two'],
       ['1', httpError(400, 'That will never work'), '2'],
@@ -25,10 +34,12 @@ task('m0.3', () => {
       'assistant: 1',
       'user: two',
     ])
-    expect(run.stderr, 'the error should be thrown on').toContain('That will never work')
+    expect(run.stderr, 'rethrow the error, so that the REPL shows it').toContain(
+      'That will never work',
+    )
   })
 
-  core('a refused turn is taken back', async () => {
+  core('a refused turn is rolled back', async () => {
     const run = await project().pipe(['one', 'bad', 'two'], ['1', stop('refusal', 'Well'), '2'])
 
     expect(dialogueOf(run.lastRequest), 'the prompt and the refusal should be gone').toEqual([
@@ -48,19 +59,65 @@ task('m0.3', () => {
     expect(await run.prompt(), "the turn should end as 'interrupted'").toContain('Interrupted.')
     await run.send('Shorter')
 
-    expect(dialogueOf(run.lastRequest), 'the next prompt may correct this one').toEqual([
-      'user: Tell a story',
-      'user: Shorter',
-    ])
+    expect(dialogueOf(run.lastRequest), 'an interrupted prompt should stay in the history').toEqual(
+      ['user: Tell a story', 'user: Shorter'],
+    )
   })
 
   core('a reply that was cut off is kept, and the user is told', async () => {
     const run = await project().pipe(['Tell a story', 'Go on'], [cutOff('Once upon'), 'a time.'])
 
     expect(run.stderr, 'the turn should end as `stopOf` says').toContain('cut off')
-    expect(dialogueOf(run.lastRequest), 'the model needs it to go on').toContain(
-      'assistant: Once upon',
-    )
+    expect(
+      dialogueOf(run.lastRequest),
+      'keep a cut-off reply: the model needs it to go on',
+    ).toContain('assistant: Once upon')
+  })
+
+  core('any failure rolls back this turn alone, and is rethrown', M0_ONLY, async () => {
+    const errors = [
+      new Error('The network is down'),
+      Object.assign(new Error('Overloaded'), { status: 529 }),
+      new DOMException('The request was aborted, but not by the user', 'AbortError'),
+    ]
+    for (const error of errors) {
+      const history = earlier()
+
+      const thrown = await takeTurn(history, 'again', () => Promise.reject(error)).catch((e) => e)
+
+      expect(thrown, `\`signal\` has not fired, so rethrow "${error.message}" as it is`).toBe(error)
+      expect(history, 'the history should be exactly as it was before the turn').toEqual(earlier())
+    }
+  })
+
+  core('any refusal rolls back this turn alone', M0_ONLY, async () => {
+    const refusals = [
+      replyOf([text('No.')], 'refusal'),
+      replyOf([], 'refusal'),
+      replyOf([text('{')], 'schema_enforcement_failed'),
+    ]
+    for (const reply of refusals) {
+      const history = earlier()
+
+      const stop = await takeTurn(history, 'again', async () => reply)
+
+      expect(stop, `\`stopOf\` counts ${reply.stop_reason} as a refusal`).toBe('refused')
+      expect(history, 'a refusal may be empty, so a turn adds one message or two').toEqual(
+        earlier(),
+      )
+    }
+  })
+
+  core('any other reply keeps its prompt, even an empty one', M0_ONLY, async () => {
+    const endings = { end_turn: 'done', model_context_window_exceeded: 'cut_off' }
+    for (const [reason, wanted] of Object.entries(endings)) {
+      const history = earlier()
+
+      const stop = await takeTurn(history, 'again', async () => replyOf([], reason))
+
+      expect(stop, `return \`stopOf(reply)\` after ${reason}`).toBe(wanted)
+      expect(history.length, 'only a failure or a refusal is rolled back').toBeGreaterThan(3)
+    }
   })
 
   field('half a reply from a broken stream is not remembered', async () => {
@@ -73,14 +130,31 @@ task('m0.3', () => {
 
   field('Ctrl-C while waiting to retry is an interrupt, not a failure', async () => {
     const busy = httpError(429, 'Slow down', { 'retry-after': '30' })
-    const run = await project().open([busy, 'Hello.'])
+    const run = await project().open([busy])
     run.type('one')
     await run.waitFor('Trying again')
 
     run.interrupt()
 
-    expect(await run.prompt(), 'ask the signal, not the class of the error').toContain(
+    expect(await run.prompt(), 'check `signal.aborted`, not the class of the error').toContain(
       'Interrupted.',
     )
+  })
+
+  field('an interrupt keeps the prompt, whatever error it causes', M0_ONLY, async () => {
+    const history = earlier()
+    const user = new AbortController()
+    const ask = async () => {
+      user.abort()
+      throw new Error('The socket closed')
+    }
+
+    const stop = await takeTurn(history, 'last', ask, user.signal).catch(() => 'a throw')
+
+    expect(stop, 'check `signal.aborted`, not the error').toBe('interrupted')
+    expect(dialogueOf({ messages: history }).slice(2), 'add the prompt, and no more').toEqual([
+      'user: again',
+      'user: last',
+    ])
   })
 })

@@ -1,4 +1,5 @@
 // m1.1: ask, act, append, and ask again. These use only list_directory, which is given.
+
 import {
   blocksOf,
   call,
@@ -18,10 +19,31 @@ import {
   together,
   transcriptOf,
 } from '../support/index.ts'
+import { loop, reply, use, words } from './loop.ts'
 
 const list = (path: string, id?: string) => call('list_directory', { path }, id)
 
+const idsIn = (message) => message?.content.map(({ tool_use_id }) => tool_use_id)
+
 task('m1.1', () => {
+  core('a round adds the reply, then one message with all its results', async () => {
+    const calls = reply('tool_use', words, use('a'), use('b'))
+
+    const { added } = await loop([calls, reply('end_turn', words)])
+
+    const results = added.filter(({ role }) => role === 'user')
+    const blocks = added.flatMap(({ content }) => content)
+    if (blocks.some((block) => block instanceof Promise)) {
+      expect.fail('A promise went into the history in place of a result: `await` each `answer`.')
+    }
+    if (results.length > 1) {
+      expect.fail('Each result went in a message of its own: send them all in one user message.')
+    }
+    if (results.length === 0) expect.fail('No results were appended. Is an `await` missing?')
+    if (added[0].role !== 'assistant') expect.fail('Append the reply before its results.')
+    expect(idsIn(results[0]), 'wanted one result for each call, in order').toEqual(['a', 'b'])
+  })
+
   core('a reply with no calls ends the turn, and is remembered', async () => {
     const run = await project().pipe(['one', 'two'], ['1', '2'])
 
@@ -85,7 +107,6 @@ task('m1.1', () => {
 
     expect(run.requests, '--max-turns 3 allows three requests').toHaveLength(3)
     expect(run.stderr, "the turn should end as 'max_turns'").toContain('--max-turns')
-    expect(run.exitCode).toBe(1)
   })
 
   core('the conversation can go on after the turn limit', async () => {
@@ -97,11 +118,62 @@ task('m1.1', () => {
     expect(run.stderr.match(/--max-turns/g), 'only the first turn hit the limit').toHaveLength(1)
   })
 
+  core('maxTurns counts requests, and starts again with each prompt', async () => {
+    const args = ['--max-turns', '2']
+    const turn = [together(list('.'), list('.'), list('.')), 'Done.']
+
+    const run = await project().pipe(['Go.', 'Again.'], [...turn, ...turn], { args })
+
+    expect(run.stderr, 'each prompt took two requests, which is allowed').not.toContain(
+      '--max-turns',
+    )
+  })
+
+  core('every call is run, though there are many, they repeat and they fail', async () => {
+    const ids = Array.from({ length: 40 }, (_, at) => `call${at}`)
+    const rounds = ids.map((id) => reply('tool_use', use(`${id}_again`)))
+    const replies = [reply('tool_use', ...ids.map(use), words), ...rounds, reply('end_turn', words)]
+
+    const { ran, stop, added } = await loop(replies, { maxTurns: 50, failing: true })
+
+    expect(ran.slice(0, 40), 'run every call of a reply, once each, in order').toEqual(ids)
+    expect(idsIn(added[1]), 'an error is a result like any other').toEqual(ids)
+    expect(stop, 'only the model or maxTurns should end the loop').toBe('done')
+  })
+
+  core('a reply with no calls returns `stopOf(reply)`, in any round', async () => {
+    const endings = [
+      ['done', reply('end_turn')],
+      ['done', reply('stop_sequence', words)],
+      ['cut_off', reply('model_context_window_exceeded', words)],
+    ]
+    for (const [wanted, last] of endings) {
+      const { stop } = await loop([reply('tool_use', use('a')), last])
+
+      expect(stop, `wanted \`stopOf(reply)\` for a last reply of ${last.stop_reason}`).toBe(wanted)
+    }
+  })
+
+  core('the calls of a cut-off reply are answered, and the loop goes on', async () => {
+    const { added, stop } = await loop([reply('max_tokens', use('a'), words), reply('end_turn')])
+
+    expect(idsIn(added[1]), 'a call needs its result, however the reply ended').toEqual(['a'])
+    expect(stop, 'ask again, so that the model hears the result').toBe('done')
+  })
+
+  core('every call gets a result, even after Ctrl-C', async () => {
+    const calls = reply('tool_use', use('a'), use('b'), use('c'))
+
+    const { added } = await loop([calls], { interruptIn: 'a' })
+
+    const wanted = 'pass every call to `answer` and append the results, or the history is invalid'
+    expect(idsIn(added[1]), wanted).toEqual(['a', 'b', 'c'])
+  })
+
   core('a reply that was cut off says so', async () => {
     const run = await project().ask('Tell a story', [cutOff('Once upon')])
 
     expect(run.stderr, 'with no calls, return `stopOf(reply)`').toContain('cut off')
-    expect(run.exitCode).toBe(1)
   })
 
   core('a refusal is not kept, and its calls are not run', async () => {
@@ -110,6 +182,16 @@ task('m1.1', () => {
     expect(dialogueOf(run.lastRequest), 'a refusal should not be appended').toEqual(['user: good'])
     expect(run.stderr, 'its call should not run').not.toContain('list_directory')
     expect(run.stderr, "the turn should end as 'refused'").toContain('refused')
+  })
+
+  core('a refusal in a later round drops only itself', async () => {
+    for (const refusal of [reply('refusal'), reply('schema_enforcement_failed', use('b'))]) {
+      const { stop, added, ran } = await loop([reply('tool_use', use('a')), refusal])
+
+      expect(stop, `\`stopOf\` counts ${refusal.stop_reason} as a refusal`).toBe('refused')
+      expect(ran, "a refusal's calls should not run").toEqual(['a'])
+      expect(added.length, 'the round before the refusal should stay, and no more').toBe(2)
+    }
   })
 
   field('calls are found in the content, whatever the stop reason says', async () => {
@@ -131,6 +213,21 @@ task('m1.1', () => {
       'user: Think.',
       'assistant: So far',
     ])
+  })
+
+  field('a paused reply counts toward maxTurns', async () => {
+    const paused = reply('pause_turn', words)
+
+    const { stop, asked } = await loop([paused, paused, paused], { maxTurns: 2 })
+
+    expect(asked, 'every request counts, or a model that always pauses never stops').toBe(2)
+    expect(stop, 'the model had not finished').toBe('max_turns')
+  })
+
+  field('the calls of a paused reply are answered', async () => {
+    const { added } = await loop([reply('pause_turn', use('a')), reply('end_turn', words)])
+
+    expect(idsIn(added[1]), 'a tool_use block always needs a result').toEqual(['a'])
   })
 
   field('blank text beside a call is not sent back', async () => {
@@ -159,6 +256,11 @@ task('m1.1', () => {
     await run.close()
 
     expect(run.stderr, 'check the signal once the results are in').toContain('Interrupted.')
-    expect(run.exitCode).toBe(130)
+  })
+
+  field('no request follows Ctrl-C', async () => {
+    const { stop } = await loop([reply('tool_use', use('a'))], { interruptIn: 'a' })
+
+    expect(stop, 'check the signal once the results are in').toBe('interrupted')
   })
 })

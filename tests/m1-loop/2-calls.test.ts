@@ -1,4 +1,6 @@
 // m1.2: a call that goes wrong is a result like any other, and the loop goes on.
+import { z } from 'zod'
+import { exportsOf, settled } from '../support/exports.ts'
 import {
   call,
   core,
@@ -11,7 +13,58 @@ import {
   together,
 } from '../support/index.ts'
 
+const schema = z.object({ city: z.string(), days: z.number().default(3) })
+
+/** Runs one call on a made-up tool, "forecast". `runs` has the arguments of each `execute`. */
+async function forecast(execute, input: unknown = { city: 'Oslo' }, options = {}) {
+  const { runCall } = await exportsOf('core/calls.ts')
+  const { name = 'forecast', signal = new AbortController().signal } = options
+  const runs = []
+  const tool = {
+    name: 'forecast',
+    description: 'Tells the weather.',
+    risk: 'read',
+    schema: options.schema ?? schema,
+    execute(input, ctx) {
+      runs.push({ input, ctx })
+      return execute()
+    },
+  }
+  const tools = [tool, { ...tool, name: 'tides' }]
+  const use = { type: 'tool_use', id: 'call_1', name, input }
+  const { value: result, error } = await settled(runCall(use, tools, { cwd: '/srv/shop', signal }))
+  if (!result) {
+    expect.fail(
+      `tryCall crashed, and it must always return a result. Is an \`await\` missing?\n${error}`,
+    )
+  }
+  return { text: result.content, isError: result.is_error === true, runs }
+}
+
 task('m1.2', () => {
+  core('a call that works runs once, and its text comes back unchanged', async () => {
+    const report = `Error: none.\n  Rain.  \n${'Wind. '.repeat(2000)}\n`
+
+    const { text, isError, runs } = await forecast(async () => report)
+
+    expect(
+      isError,
+      `wanted an \`okResult\`. Is an \`await\` missing? Got: ${text.slice(0, 80)}`,
+    ).toBe(false)
+    expect(text === report, "return the tool's text as it is").toBe(true)
+    expect(runs.length, 'run the tool once').toBe(1)
+    expect(runs[0].ctx?.cwd, 'pass `ctx` on to the tool').toBe('/srv/shop')
+  })
+
+  core("the tool gets the schema's output, with defaults filled in", async () => {
+    const { runs } = await forecast(async () => 'Rain.', { city: 'Oslo', extra: true })
+
+    expect(runs[0]?.input, 'give `execute` the parsed input, not `call.input`').toEqual({
+      city: 'Oslo',
+      days: 3,
+    })
+  })
+
   core('an unknown tool gets an error that lists the real ones', async () => {
     const result = await project().use('teleport', { path: '.' })
 
@@ -21,12 +74,67 @@ task('m1.2', () => {
     expect(result.text, 'name the tools that exist').toMatch(/\blist_directory\b/)
   })
 
+  core('an unknown name runs nothing, and the list comes from `tools`', async () => {
+    const { text, isError, runs } = await forecast(async () => 'Rain.', undefined, { name: 'Tide' })
+
+    expect(isError && runs.length === 0, 'do not guess which tool was meant').toBe(true)
+    expect(text, 'name every tool in `tools`').toMatch(/forecast.*tides|tides.*forecast/s)
+  })
+
   core('bad input gets an error that names each wrong field', async () => {
     const result = await project().use('list_directory', { recursive: 'yes' })
 
     expect(result.isError, 'wanted an `errorResult`').toBe(true)
     expect(result.text, '`path` is missing').toContain('path')
     expect(result.text, '`recursive` is not a boolean').toContain('recursive')
+  })
+
+  core('bad input never reaches the tool, and no wrong field goes unnamed', async () => {
+    const fields = ['north', 'south', 'east', 'west', 'height', 'depth']
+    const schema = z.object(Object.fromEntries(fields.map((field) => [field, z.number()])))
+
+    for (const input of [{}, null]) {
+      const { text, isError, runs } = await forecast(async () => 'Rain.', input, { schema })
+
+      expect(isError && runs.length === 0, 'input that fails the schema must not run').toBe(true)
+      const unnamed = fields.filter((field) => input && !text.includes(field))
+      expect(unnamed, 'name every wrong field, so that one retry can fix them all').toEqual([])
+    }
+  })
+
+  core('whatever a tool throws, and whenever, becomes a result', async () => {
+    const message = 'No such city.\nTry Bergen.'
+    const throwsAtOnce = () => {
+      throw new Error(message)
+    }
+    const ways = [
+      () => Promise.reject(new TypeError(message)),
+      throwsAtOnce,
+      () => Promise.reject(message),
+    ]
+
+    for (const execute of ways) {
+      const { text, isError, runs } = await forecast(execute)
+
+      expect(isError, 'a tool that throws should get an `errorResult`').toBe(true)
+      expect(text, 'pass on the whole message. `messageOf` reads anything thrown').toContain(
+        message,
+      )
+      expect(runs.length, 'leave it to the model to try again').toBe(1)
+    }
+  })
+
+  core('a tool that Ctrl-C stopped gets a result too', async () => {
+    const user = new AbortController()
+    const execute = async () => {
+      user.abort()
+      throw user.signal.reason
+    }
+
+    const { isError, runs } = await forecast(execute, undefined, { signal: user.signal })
+
+    expect(isError, 'wanted an `errorResult`').toBe(true)
+    expect(runs[0].ctx.signal?.aborted, 'pass `ctx` on with its signal').toBe(true)
   })
 
   core('a tool that throws gets an error with its message', async () => {
@@ -60,7 +168,7 @@ task('m1.2', () => {
     expect(errors, 'wanted an error, then a good result').toEqual([true, false])
   })
 
-  field('a huge error is cut to size, between whole characters', async () => {
+  field('a huge error is truncated, between whole characters', async () => {
     const names = [`x${'🙂'.repeat(20_000)}`, '🙂'.repeat(20_000)]
 
     const results = await project().useAll(names.map((path) => call('list_directory', { path })))
@@ -78,5 +186,13 @@ task('m1.2', () => {
     const result = await app.use('list_directory', { path: '.' }, { args: ['--cwd', 'inner'] })
 
     expect(result.text, 'pass `ctx` on to the tool').toContain(name)
+  })
+
+  field('an empty result is no error, and a huge one is truncated', async () => {
+    const empty = await forecast(async () => '')
+    const huge = await forecast(async () => 'x'.repeat(100_000))
+
+    expect(empty.isError, 'a tool may have nothing to say').toBe(false)
+    expect(huge.text.length, '`okResult` caps what it is given').toBeLessThan(31_000)
   })
 })

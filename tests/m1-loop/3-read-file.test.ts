@@ -14,29 +14,50 @@ import {
 
 /** The lines of a result that come from the file, as `1\tone`. Padding before a number is fine. */
 const shown = (text: string) => text.match(/(?<=^ *)\d+\t.*/gm) ?? []
-const nextStart = (text: string) => Number(/start_line=(\d+)/.exec(text)?.[1]) || undefined
+const nextStart = (text: string) => Number(/start_line\s*=\s*(\d+)/.exec(text)?.[1]) || undefined
+
+/** Reads a file as a model would, by following each note to the next page. */
+async function readAll(content: string) {
+  const run = await project({ 'long.txt': content }).ask('Read it all.', (request) => {
+    const start_line = resultsOf(request).length === 0 ? 1 : nextStart(lastResult(request).text)
+    return start_line ? call('read_file', { path: 'long.txt', start_line }) : 'Done.'
+  })
+  return run.results
+}
 
 task('m1.3', () => {
   core('the model gets each line after its number and a tab', async () => {
     const word = secret()
-    const app = project({ 'notes.txt': `one\n\n  ${word}\n` })
+    const app = project({ 'notes.txt': `one\n\n  ${word}\n\tend\t \n\n` })
 
     const { text, isError } = await app.use('read_file', { path: 'notes.txt' })
 
-    const wanted =
-      'wanted every line from 1 (`start` has that default if m1.2 uses the parsed input)'
-    expect(shown(text), wanted).toEqual(['1\tone', '2\t', `3\t  ${word}`])
+    expect(isError, `the read should succeed, but said: ${text}`).toBe(false)
+    expect(shown(text), 'wanted every line from 1, with its spaces and tabs as they are').toEqual([
+      '1\tone',
+      '2\t',
+      `3\t  ${word}`,
+      '4\t\tend\t ',
+      '5\t',
+    ])
     expect(nextStart(text), 'there is no next page to point to').toBeUndefined()
-    expect(isError).toBe(false)
   })
 
-  core('the description says what comes back, and what to use for a folder', async () => {
-    const run = await project().ask('Hello', ['Hi.'])
+  core(
+    'the description says what the tool reads, what comes back, and what to use for a folder',
+    async () => {
+      const run = await project().ask('Hello', ['Hi.'])
 
-    const tool = toolsOf(run.lastRequest).find(({ name }) => name === 'read_file')
-    expect(tool?.description ?? '', 'say that the lines are numbered').toMatch(/number/i)
-    expect(tool?.description, 'name the tool for folders').toContain('list_directory')
-  })
+      const { description = '' } = toolsOf(run.lastRequest).find(({ name }) => name === 'read_file')
+      const prose = description.replace(/read_file|list_directory/g, '')
+      expect(prose, 'say that the tool reads a file').toMatch(/file/i)
+      expect(prose, 'say that the lines are numbered').toMatch(/number|line no\b|cat -n/i)
+      expect(description, 'name the tool for folders').toContain('list_directory')
+      expect(prose, 'say that list_directory is for a folder').toMatch(/folder|director|\bdirs?\b/i)
+      const words = description.match(/\w+/g).length
+      expect(words, 'write sentences, not keywords: see docs/writing-prompts.md').toBeGreaterThan(7)
+    },
+  )
 
   core("a range keeps the file's own line numbers", async () => {
     const path = 'abc.txt'
@@ -48,17 +69,16 @@ task('m1.3', () => {
 
     expect(shown(middle.text), 'both ends are included').toEqual(['2\tb', '3\tc'])
     expect(shown(last.text), 'an end past the last line stops there').toEqual(['4\td'])
+    expect(
+      nextStart(middle.text + last.text),
+      'all that was asked for is shown, so add no note',
+    ).toBeUndefined()
   })
 
   core('a long file comes in pages, and the model can follow them to the end', async () => {
-    const app = project({ 'long.txt': `${'x\n'.repeat(4000)}end\n` })
+    const results = await readAll(`${'x\n'.repeat(4000)}end\n`)
 
-    const run = await app.ask('Read it all.', (request) => {
-      const start_line = resultsOf(request).length === 0 ? 1 : nextStart(lastResult(request).text)
-      return start_line ? call('read_file', { path: 'long.txt', start_line }) : 'Done.'
-    })
-
-    const pages = run.results.map(({ text }) => shown(text)).map((page) => [page[0], page.at(-1)])
+    const pages = results.map(({ text }) => shown(text)).map((page) => [page[0], page.at(-1)])
     expect(pages, 'wanted MAX_LINES a page, then `start_line=N` for the next').toEqual([
       ['1\tx', '2000\tx'],
       ['2001\tx', '4000\tx'],
@@ -66,20 +86,45 @@ task('m1.3', () => {
     ])
   })
 
-  core('an empty file says that it is empty', async () => {
-    const result = await project({ 'new.txt': '' }).use('read_file', { path: 'new.txt' })
+  core('a range gets one page too, counted from its own start', async () => {
+    const path = 'long.txt'
 
-    expect(result.text, 'silence would look like a fault').toMatch(/empty/i)
-    expect(result.isError, 'nothing went wrong').toBe(false)
+    const [over, exact, single] = await project({ [path]: 'x\n'.repeat(3000) }).useAll([
+      call('read_file', { path, start_line: 501, end_line: 2501 }),
+      call('read_file', { path, start_line: 501, end_line: 2500 }),
+      call('read_file', { path, start_line: 2999, end_line: 2999 }),
+    ])
+
+    expect(shown(over.text).at(-1), 'show MAX_LINES lines from `start`').toBe('2500\tx')
+    expect(nextStart(over.text), 'point to the first line left out').toBe(2501)
+    expect(nextStart(over.text.split('2500\tx')[1]), 'the note goes at the end').toBe(2501)
+    expect(nextStart(exact.text), 'this range fits exactly, so add no note').toBeUndefined()
+    expect(shown(single.text), 'a range may be one line').toEqual(['2999\tx'])
+  })
+
+  core('an empty file says that it is empty', async () => {
+    const [empty, blank] = await project({ 'a.txt': '', 'b.txt': '\n \n' }).useAll([
+      call('read_file', { path: 'a.txt' }),
+      call('read_file', { path: 'b.txt' }),
+    ])
+
+    const saysEmpty = /empty|blank|nothing|\b(no|0|zero) (lines|content|text|bytes)/i
+    expect(empty.text, 'say "empty": silence would look like a fault').toMatch(saysEmpty)
+    expect(empty.isError, 'an empty file is not an error').toBe(false)
+    expect(shown(blank.text), 'a file of blank lines is not empty').toEqual(['1\t', '2\t '])
   })
 
   core('a start past the end is an error that gives the number of lines', async () => {
     const app = project({ 'short.txt': 'x\n'.repeat(37) })
 
-    const result = await app.use('read_file', { path: 'short.txt', start_line: 38 })
+    const results = await app.useAll(
+      [38, 90].map((start_line) => call('read_file', { path: 'short.txt', start_line })),
+    )
 
-    expect(result.isError, 'wanted a throw').toBe(true)
-    expect(result.text, 'say how many lines there are').toContain('37')
+    for (const { isError, text } of results) {
+      expect(isError, 'throw if `start` is past the last line').toBe(true)
+      expect(text, 'say how many lines there are, in digits').toMatch(/\b37\b/)
+    }
   })
 
   field('a file of exactly one page does not point to another', async () => {
@@ -97,7 +142,10 @@ task('m1.3', () => {
     const { text } = await app.use('read_file', { path: 'min.txt' })
 
     expect(text.length, 'clip each line to MAX_LINE_CHARS').toBeLessThan(2500)
-    expect(text, 'say that the line was cut, as `clip` does').toContain('cut')
+    expect(text, 'say that the line was cut, as `clip` does').toMatch(
+      /cut|trunc|clip|more|omit|…|\.{3}/i,
+    )
+    expect(text, 'keep the first MAX_LINE_CHARS characters').toMatch(/x{1900}/)
     expect(shown(text).at(-1), 'the next line still fits').toBe('2\tafter')
   })
 
@@ -111,6 +159,35 @@ task('m1.3', () => {
     expect(nextStart(text), 'point to the first line left out').toBe(count + 1)
   })
 
+  field('pages of uneven lines lose no line and repeat none', async () => {
+    const widths = Array.from({ length: 90 }, (_, at) => [1990, 3, 700][at % 3])
+    const lines = widths.map((width) => 'x'.repeat(width))
+
+    const results = await readAll(lines.join('\n'))
+
+    const seen = results.flatMap(({ text }) => shown(text)).map((line) => line.split('\t'))
+    expect(
+      seen.map(([number, text]) => `line ${number}: ${text.length} characters`),
+      'following the notes should show each line once, whole',
+    ).toEqual(widths.map((width, at) => `line ${at + 1}: ${width} characters`))
+  })
+
+  field('line numbers count toward the limit on characters', async () => {
+    const app = project({ 'even.txt': `${'x'.repeat(15)}\n`.repeat(1900) })
+
+    const { text } = await app.use('read_file', { path: 'even.txt' })
+
+    expect(text.length, 'measure the page as it is sent').toBeLessThan(25_500)
+    expect(nextStart(text), 'point to the first line left out').toBe(shown(text).length + 1)
+  })
+
+  field('a page that fills up on the last line does not point past it', async () => {
+    const results = await readAll(`${'x'.repeat(1000)}\n`.repeat(25))
+
+    const errors = results.filter(({ isError }) => isError).map(({ text }) => text)
+    expect(errors, 'add a note only if a line was left out').toEqual([])
+  })
+
   field('a line is never cut in the middle of an emoji', async () => {
     const emoji = '🙂'.repeat(50_000)
     const app = project({ 'smile.txt': `x${emoji}\n${emoji}\n` })
@@ -119,28 +196,5 @@ task('m1.3', () => {
 
     expect(shown(text).length, 'both lines should be shown, clipped').toBe(2)
     expect(text.includes('\ufffd'), '`slice` can halve a character; `clip` cannot').toBe(false)
-  })
-
-  field('a binary file is named, not shown', async () => {
-    const app = project({ 'image.dat': new Uint8Array(65_536) })
-
-    const result = await app.use('read_file', { path: 'image.dat' })
-
-    expect(result.isError, 'wanted an error').toBe(true)
-    expect(result.text.slice(0, 300), 'say why it cannot be shown').toContain('binary')
-  })
-
-  field('a file with a byte order mark and CRLF reads like a clean one', async () => {
-    const saved = '\ufeffone\r\ntwo\r\n'
-    const app = project({ 'utf8.txt': saved, 'utf16.txt': Buffer.from(saved, 'utf16le') })
-
-    const results = await app.useAll([
-      call('read_file', { path: 'utf8.txt' }),
-      call('read_file', { path: 'utf16.txt' }),
-    ])
-
-    for (const { text } of results) {
-      expect(text, 'wanted no mark and no \\r').toMatch(/^ *1\tone\n *2\ttwo$/m)
-    }
   })
 })

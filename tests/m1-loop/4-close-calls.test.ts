@@ -10,63 +10,83 @@ import {
   task,
   together,
 } from '../support/index.ts'
+import { loop, reply, use } from './loop.ts'
 
-const FILES = { 'a.txt': 'apple', 'b.txt': 'banana', 'c.txt': 'cherry' }
-const read = (path: string) => call('read_file', { path })
+const FILES = { 'a/apple': '', 'b/banana': '', 'c/cherry': '' }
+const list = (path: string) => call('list_directory', { path })
+
+const CANCELLED = /cancel|interrupt|abort|ctrl.c|user stopped|stopped by/i
+const CUT_OFF =
+  /cut[- ]?(off|short)|truncat|incomplete|unfinished|ran out|(token|output|length) limit|max_tokens/i
+const cancelled = { isError: true, text: expect.stringMatching(CANCELLED) }
+const wasCutOff = { isError: true, text: expect.stringMatching(CUT_OFF) }
+const found = (name: string) => ({ isError: false, text: expect.stringContaining(name) })
 
 task('m1.4', () => {
   core('after Ctrl-C, the calls that are left are cancelled and the talk goes on', async () => {
-    const run = await project(FILES).open([
-      together(read('a.txt'), read('b.txt'), read('c.txt')),
-      'Hello.',
-    ])
+    const run = await project(FILES).open([together(list('a'), list('b'), list('c')), 'Hello.'])
 
     run.interruptAt('apple')
-    await run.send('Read all three.')
+    await run.send('Look in all three.')
     await run.send('hi')
 
-    const cancelled = { isError: true, text: expect.stringMatching(/cancelled/i) }
-    expect(run.results, 'the first call had run; the others must not').toMatchObject([
-      { isError: false, text: expect.stringContaining('apple') },
-      cancelled,
-      cancelled,
-    ])
+    const wanted = 'each call after Ctrl-C should get an error that says "cancelled"'
+    expect(run.results, wanted).toMatchObject([found('apple'), cancelled, cancelled])
   })
 
   core('a call that was cut off is not run, and the model is told why', async () => {
-    const run = await project(FILES).ask('Read it.', [cutOff(read('a.txt')), 'Sorry.'])
+    const run = await project(FILES).ask('Look.', [cutOff(list('a')), 'Sorry.'])
 
-    expect(run.results, 'its input looks whole, but it may not be').toMatchObject([
-      { isError: true, text: expect.stringMatching(/cut off/i) },
-    ])
+    const wanted = 'its input may be unfinished, so it should get an error that says "cut off"'
+    expect(run.results, wanted).toMatchObject([wasCutOff])
+  })
+
+  core('the last call of a reply that was not cut off runs', async () => {
+    for (const reason of ['tool_use', 'end_turn', 'pause_turn']) {
+      const { ran } = await loop([reply(reason, use('a')), reply('end_turn')])
+
+      expect(ran, `a reply that stops with ${reason} is whole, so its call may run`).toEqual(['a'])
+    }
   })
 
   field('the whole calls before a cut-off one still run', async () => {
-    const run = await project(FILES).ask('Read.', [cutOff(read('a.txt'), read('b.txt')), 'Sorry.'])
+    const run = await project(FILES).ask('Look.', [
+      cutOff(list('a'), list('b'), list('a')),
+      'Sorry.',
+    ])
 
-    expect(run.results, 'only the last block of a reply can be unfinished').toMatchObject([
-      { isError: false, text: expect.stringContaining('apple') },
-      { isError: true, text: expect.stringMatching(/cut off/i) },
+    expect(run.results, 'only the last block can be unfinished, not a call like it').toMatchObject([
+      found('apple'),
+      found('banana'),
+      wasCutOff,
     ])
   })
 
-  field('the last call of a reply that was not cut off runs', async () => {
-    const result = await project(FILES).use('read_file', { path: 'a.txt' })
-
-    expect(result.text, 'being last is no fault in a whole reply').toContain('apple')
-  })
-
   field('a call runs if the reply was cut off after it', async () => {
-    const run = await project(FILES).ask('Read.', [cutOff(read('a.txt'), 'And then'), 'Done.'])
+    const run = await project(FILES).ask('Look.', [cutOff(list('a'), 'And then'), 'Done.'])
 
-    expect(run.results[0]?.text, 'the last call is not the last block').toContain('apple')
+    expect(run.results, 'the last call is not the last block').toMatchObject([found('apple')])
   })
 
   field('a full context window cuts a call off too', async () => {
-    const full = stop('model_context_window_exceeded', read('a.txt'))
+    const full = stop('model_context_window_exceeded', list('a'))
 
-    const run = await project(FILES).ask('Read it.', [full, 'Sorry.'])
+    const run = await project(FILES).ask('Look.', [full, 'Sorry.'])
 
-    expect(run.results[0]?.text, '`stopOf` knows both ways to run out').toMatch(/cut off/i)
+    expect(run.results, '`stopOf` knows both ways to run out').toMatchObject([wasCutOff])
+  })
+
+  field('after Ctrl-C, even a cut-off call is reported as cancelled', async () => {
+    const half = reply('max_tokens', use('a'), use('b'), use('c'))
+
+    const interrupted = await loop([half], { interruptIn: 'a' })
+    const plain = await loop([half, reply('end_turn')])
+
+    const told = ({ added }) => added[1]?.content[2]?.content
+    expect(interrupted.ran, 'no call may run after Ctrl-C').toEqual(['a'])
+    expect(told(interrupted), 'the model should not try again, so say "cancelled"').toMatch(
+      CANCELLED,
+    )
+    expect(told(plain), 'the two cases need different messages').not.toBe(told(interrupted))
   })
 })

@@ -1,5 +1,7 @@
 // m2.2: the model can run a command, and learns truly how it went.
+import { getEventListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { exportsOf, settled } from '../support/exports.ts'
 import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 import { hasEnded, hasStarted, soon, withTimeout } from '../support/processes.ts'
 
@@ -7,7 +9,8 @@ import { hasEnded, hasStarted, soon, withTimeout } from '../support/processes.ts
 const PULSE = 'for i in {1..100}; do echo >> pulse; sleep 0.05; done; touch finished'
 const ONCE_IT_BEATS = 'until [ -e pulse ]; do sleep 0.01; done'
 /** Notes its number, and gives up by itself in six seconds or so. */
-const SLOW = 'echo started; echo $$ > pid; for i in {1..60}; do sleep 0.1; done; touch finished'
+const SLOW =
+  'echo started; echo $$ > pid; for i in {1..120}; do printf .; sleep 0.05; done; touch finished'
 
 /** Runs SLOW with a timeout that leaves it the time to start. */
 function timeOut() {
@@ -28,15 +31,36 @@ async function stillBeats(app: ReturnType<typeof project>) {
   return pulse() !== before
 }
 
+/** Runs the tool alone. `text` is what it returned or threw. */
+async function runTool(app, command: string, timeout_ms: number, more = {}) {
+  const { bashTool } = await exportsOf('tools/bash.ts')
+  const ctx = { cwd: app.dir, env: process.env, signal: new AbortController().signal, ...more }
+  const { value, error } = await settled(bashTool.execute({ command, timeout_ms }, ctx))
+  return { text: value ?? error.message, listeners: getEventListeners(ctx.signal, 'abort').length }
+}
+/** From m7 the tool needs more in its context than `runTool` gives it. */
+const ALONE = { until: 'm7' }
+
 task('m2.2', () => {
   core("a command runs in bash, in the agent's folder", async () => {
     const word = secret()
-    const app = project({ 'notes.txt': word })
+    const app = project({ 'work/my notes': word })
+    const command = `[[ -f "my notes" ]] && cat 'my '{notes,notes}`
 
-    const result = await app.use('bash', { command: '[[ -f notes.txt ]] && cat {notes,notes}.txt' })
+    const result = await app.use('bash', { command }, { args: ['--cwd', 'work'] })
 
-    expect(result.text, 'the result should hold what bash printed').toContain(word + word)
+    expect(result.text, 'run bash in ctx.cwd, and collect what it prints').toContain(word + word)
     expect(result.isError, 'exit code 0 is no error').toBe(false)
+  })
+
+  core('the shell is a plain `bash -c`', async () => {
+    const app = project({}, { home: { '.bash_profile': 'echo profile', '.bashrc': 'echo rc' } })
+    const command = 'false; echo "on$UNSET"; sleep 0.05; false | true'
+
+    const result = await app.use('bash', { command, timeout_ms: 20_000 })
+
+    expect(result.text, 'add no flags or options, and let the command finish').toBe('on')
+    expect(result.isError, "the last command's exit code is 0").toBe(false)
   })
 
   core('a failure brings back both streams and the exit code', async () => {
@@ -61,18 +85,36 @@ task('m2.2', () => {
 
   core("a command gets the context's environment, which has no API key", async () => {
     const colour = secret()
-    const command = 'echo "[$COLOUR][$ANTHROPIC_API_KEY]"'
+    const command = 'echo "[$COLOUR][$ANTHROPIC_API_KEY][$ONLY_IN_PROCESS]"'
+    const env = { COLOUR: colour, ONLY_IN_PROCESS: undefined }
+    process.env.ONLY_IN_PROCESS = 'leaked'
 
-    const result = await project().use('bash', { command }, { env: { COLOUR: colour } })
+    const result = await project()
+      .use('bash', { command }, { env })
+      .finally(() => delete process.env.ONLY_IN_PROCESS)
 
-    expect(result.text, 'the shell should get ctx.env').toContain(`[${colour}][]`)
+    expect(result.text, 'give the shell ctx.env, and nothing of process.env').toContain(
+      `[${colour}][][]`,
+    )
   })
 
   core('a command that is killed is not called a success or a timeout', async () => {
-    const result = await project().use('bash', { command: 'kill -TERM $$' })
+    const endings = {
+      'kill -TERM $$': 'SIGTERM',
+      'kill -KILL $$': 'SIGKILL',
+      'exit 124': 'code 124',
+      'exit 137': 'code 137',
+    }
 
-    expect(result.isError).toBe(true)
-    expect(result.text, 'the ending should hold the signal, and not timedOut').toContain('SIGTERM')
+    const results = await project().useAll(
+      Object.keys(endings).map((command) => call('bash', { command })),
+    )
+
+    for (const { input, text, isError } of results) {
+      const wanted = `after \`${input.command}\`, return the code or signal as it is, and not timedOut`
+      expect(text, wanted).toContain(endings[input.command])
+      expect(isError, wanted).toBe(true)
+    }
   })
 
   core('a slow command is stopped, and its output so far is kept', async () => {
@@ -80,7 +122,6 @@ task('m2.2', () => {
 
     expect(result.text, 'the ending should have timedOut set').toMatch(/timed out/i)
     expect(result.text, 'what it printed first should be kept').toContain('started')
-    expect(result.isError).toBe(true)
   })
 
   core('a command that timed out does not go on', async () => {
@@ -101,7 +142,7 @@ task('m2.2', () => {
 
     expect(app.exists('finished'), 'an abort of ctx.signal should kill the command').toBe(false)
     expect(await isDead(app), 'the command should be dead, not just left behind').toBe(true)
-    expect(await run.send('Hello?')).toContain('Still here.')
+    expect(await run.send('Hello?'), 'the next prompt should work').toContain('Still here.')
   })
 
   core('a finished command leaves no timer to hold the agent open', async () => {
@@ -112,15 +153,21 @@ task('m2.2', () => {
 
     const results = await project().useAll(Array(6).fill(call('bash', { command: 'true' })))
 
-    expect(results[0].isError).toBe(false)
+    expect(results[0].isError, '`true` should succeed').toBe(false)
     const areGone = await soon(() => timers() - before < 3, 8000)
     expect(areGone, 'clear the timer, or -p cannot exit until it fires').toBe(true)
   })
 
   field('a command that reads its input finds the end at once', async () => {
-    const result = await project().use('bash', { command: 'read x; echo end', timeout_ms: 5000 })
+    // A real process whose own input stays open, so that a shell which shares it would wait too.
+    const read = call('bash', { command: 'read x; echo "[$x]"', timeout_ms: 5000 })
+    const run = await project().start([], [read, 'Done.'], { spawn: true })
 
-    expect(result.text, 'the shell should have no stdin to wait on').toContain('end')
+    run.type('Run it')
+    await run.waitFor('Done.')
+    await run.close()
+
+    expect(run.results[0].text, 'the shell should have no stdin to wait on').toContain('[]')
   })
 
   field('a background child neither stalls the call nor outlives it', async () => {
@@ -128,7 +175,7 @@ task('m2.2', () => {
 
     const result = await app.use('bash', { command: `(${PULSE}) & ${ONCE_IT_BEATS}; echo up` })
 
-    expect(result.text).toContain('up')
+    expect(result.text, 'the output should be kept').toContain('up')
     expect(app.exists('finished'), 'return when the shell exits, not when its pipes do').toBe(false)
     expect(await stillBeats(app), 'what the shell left running should be killed').toBe(false)
   })
@@ -142,6 +189,56 @@ task('m2.2', () => {
     expect(await stillBeats(app), 'kill the process group, not only the shell').toBe(false)
   })
 
+  field("Ctrl-C kills the shell's children too, and is no timeout", ALONE, async () => {
+    const app = project()
+    const user = new AbortController()
+    const command = `trap '' INT TERM; bash -c '${SLOW}' | cat`
+
+    const running = runTool(app, command, 60_000, { signal: user.signal })
+    await soon(() => hasStarted(app, 'pid'))
+    user.abort()
+    const { text } = await running
+
+    expect(app.exists('finished'), 'a command can ignore any signal but SIGKILL').toBe(false)
+    expect(await hasEnded(app, 'pid'), 'kill the process group, not only the shell').toBe(true)
+    expect(text, 'timedOut is for the timeout alone').toMatch(/Killed by/)
+  })
+
+  field('a command that ignores SIGTERM still times out', async () => {
+    async function attempt(timeout_ms: number) {
+      const app = project()
+      await app.use('bash', { command: `trap '' INT TERM; ${SLOW}`, timeout_ms })
+      return app
+    }
+
+    const app = await withTimeout(attempt, (app) => hasStarted(app, 'pid'))
+
+    expect(app.exists('finished'), 'a command can ignore any signal but SIGKILL').toBe(false)
+    expect(await isDead(app), 'the command should be dead, not just left behind').toBe(true)
+  })
+
+  field('a command that fails leaves no child behind either', async () => {
+    const app = project()
+
+    await app.use('bash', { command: 'sleep 9 >/dev/null 2>&1 & echo $! > pid; exit 3' })
+
+    expect(await hasEnded(app, 'pid'), 'kill the group however the shell ends').toBe(true)
+  })
+
+  field('the last of the output is waited for, and that wait is no timeout', ALONE, async () => {
+    // A daemon prints once the shell has gone, and then holds the pipes past the timeout.
+    const daemon = 'while kill -0 $$ 2>/dev/null; do sleep 0.01; done; echo late; sleep 1'
+    let text = ''
+
+    // A busy machine can spoil one attempt.
+    for (let attempt = 0; attempt < 5 && text !== 'late'; attempt++) {
+      text = (await runTool(project(), `set -m; (${daemon}) &`, 400)).text
+    }
+
+    expect(text, 'output can come after the exit, so `await drained`').toContain('late')
+    expect(text, 'the shell ended in time, so timedOut should be false').toBe('late')
+  })
+
   field('a daemon that escapes the group stalls neither the call nor the exit', async () => {
     const app = project()
     // With job control on, a background job gets a process group of its own.
@@ -151,7 +248,7 @@ task('m2.2', () => {
 
     expect(app.exists('finished'), 'let go of its pipes, as `drained` does').toBe(false)
     process.kill(-Number(app.read('pid')), 'SIGKILL')
-    expect(result.text).toContain('up')
+    expect(result.text, 'the output should be kept').toContain('up')
   })
 
   field('a flood of output is cut to its start and its end', async () => {
@@ -164,16 +261,22 @@ task('m2.2', () => {
     expect(result.text.length, 'about 2,000 characters should be left').toBeLessThan(2600)
   })
 
-  field('many commands in one turn leave no listeners behind', async () => {
-    const warnings: string[] = []
-    const onWarning = ({ message }: Error) => warnings.push(message)
-    process.on('warning', onWarning)
+  field('a character that arrives in two pieces stays whole', async () => {
+    const command = "printf '\\xf0\\x9f'; sleep 0.05; printf '\\x99\\x82'"
 
-    await project()
-      .useAll(Array(11).fill(call('bash', { command: 'true' })))
-      .finally(() => process.off('warning', onWarning))
+    const result = await project().use('bash', { command })
 
-    expect(warnings.join(), 'remove your abort listener when the command ends').not.toMatch(/abort/)
+    expect(result.text, 'hand each stream to `output.collect`').toBe('🙂')
+  })
+
+  field('a command leaves no listener on the signal, even if it never starts', ALONE, async () => {
+    const app = project({ 'empty/': '' })
+
+    const ran = await runTool(app, 'true', 5000)
+    const failed = await runTool(app, 'true', 5000, { env: { PATH: app.path('empty') } })
+
+    expect(ran.listeners, 'remove your abort listener when the command ends').toBe(0)
+    expect(failed.listeners, '`exited` can throw, and the clean-up must still happen').toBe(0)
   })
 
   field('a missing bash is an error result, not a crash', async () => {
@@ -181,7 +284,7 @@ task('m2.2', () => {
 
     const result = await app.use('bash', { command: 'true' }, { env: { PATH: app.path('empty') } })
 
-    expect(result.isError).toBe(true)
+    expect(result.isError, 'let the error from `exited` through').toBe(true)
     expect(result.text, 'the error should name the missing program').toContain('bash')
   })
 })

@@ -1,6 +1,4 @@
-// m2.3: an edit changes the bytes that it was asked to and no others, or it refuses.
-import { appendFileSync, chmodSync, readFileSync, statSync } from 'node:fs'
-import { call, core, expect, field, project, secret, task, together } from '../support/index.ts'
+import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 
 /** Has the model make one edit to a file that holds `before`. Returns the result, and `after`. */
 async function edit(before: string, old_str: string, new_str: string, replace_all?: boolean) {
@@ -9,16 +7,18 @@ async function edit(before: string, old_str: string, new_str: string, replace_al
   return { ...result, after: app.read('a.txt') }
 }
 
-const change = (path: string, old_str: string, new_str: string) =>
-  call('edit_file', { path, old_str, new_str })
+const NOT_FOUND =
+  /(\bnot|n.t|cannot|never|unable to|failed to) (\w+ )?(f[io]u?nd|locate|match|appear|occur|exist|contain|present|there|in\b)|\b(no|0|zero) (\w+ )?(match|occurrence|such|place|time|instance)|nowhere|missing|absent|nothing match/i
+const MORE_CONTEXT =
+  /context|surround|around|unique|longer|larger|more (of|lines|text|code|specific|precise)|neighbo|adjacent|nearby|(dis|un)ambig|expand|extend|widen/i
 
 task('m2.3', () => {
   core('the one match is replaced, and the rest is left alone', async () => {
     const word = secret()
 
-    const { after } = await edit('\n  one  \n\ttwo\nthree ', 'two', word)
+    const { after } = await edit('\ufeff\n  one  \n\ttwo\nthree ', 'two', `  ${word}\\n `)
 
-    expect(after).toBe(`\n  one  \n\t${word}\nthree `)
+    expect(after, 'only the match should change').toBe(`\ufeff\n  one  \n\t  ${word}\\n \nthree `)
   })
 
   core('an edit can span lines, or delete them', async () => {
@@ -26,44 +26,76 @@ task('m2.3', () => {
     const deleted = await edit('a\nb\nc\nd\n', 'b\nc\n', '')
     const split = await edit('a b', ' ', '\n')
 
-    expect(swapped.after).toBe('a\nc\nb\nd\n')
+    expect(swapped.after, 'old_str may hold a line break').toBe('a\nc\nb\nd\n')
     expect(deleted.after, 'an empty new_str should delete the match').toBe('a\nd\n')
     expect(split.after, 'a file of one line can gain another').toBe('a\nb')
   })
 
-  core('old_str is text, not a pattern', async () => {
-    const { after } = await edit('f(a[0].x)+1\nfa0-x1\n', 'f(a[0].x)+1', 'done')
+  core('a match may start the file, end it or be all of it', async () => {
+    const wanted = { 'x = 1': 'y = 1', 'a = x': 'a = y', x: 'y', 'next\n': 'neyt\n' }
 
-    expect(after, 'brackets and dots should match only themselves').toBe('done\nfa0-x1\n')
-  })
+    for (const [before, after] of Object.entries(wanted)) {
+      const result = await edit(before, 'x', 'y')
 
-  core('text that is not there exactly is "not found"', async () => {
-    for (const replaceAll of [false, true]) {
-      const result = await edit('let total = 1\n', 'let Total = 1', 'gone', replaceAll)
-
-      expect(result.isError, 'a near miss should be an error').toBe(true)
-      expect(result.text, 'the error should say "not found"').toMatch(/not found/i)
-      expect(result.after, 'the file should be untouched').toBe('let total = 1\n')
+      expect(result.after, 'a match counts wherever it is, even inside a word').toBe(after)
     }
   })
 
-  core('text that is in several places is refused, with the count', async () => {
-    for (const count of [2, 7]) {
-      const before = 'again\n'.repeat(count)
+  core('old_str is text, not a pattern', async () => {
+    const oldStr = '^f(a[0].x)+1|b{2}*\\d?$'
 
+    const { after } = await edit(`${oldStr}\nfa0-x1\n`, oldStr, 'done')
+
+    expect(after, 'brackets, dots and the like should match only themselves').toBe('done\nfa0-x1\n')
+  })
+
+  core('text that is not there exactly is "not found"', async () => {
+    const before = '\tlet total = "é"\n'
+    const app = project({ 'a.txt': before })
+    const misses = ['let Total', '  let total', 'let  total', '"é" ', 'total = “é”', 'e\u0301']
+
+    const results = await app.useAll(
+      [false, true].flatMap((replace_all) =>
+        misses.map((old_str) =>
+          call('edit_file', { path: 'a.txt', old_str, new_str: 'x', replace_all }),
+        ),
+      ),
+    )
+
+    for (const { input, isError, text } of results) {
+      expect(isError, `${JSON.stringify(input.old_str)} is no exact match, so throw`).toBe(true)
+      expect(text, 'the error should say "not found"').toMatch(NOT_FOUND)
+    }
+    expect(app.read('a.txt'), 'the file should be untouched').toBe(before)
+  })
+
+  core('text that is in several places is refused, with the count', async () => {
+    const files = {
+      2: 'again and again',
+      14: 'again, again\n'.repeat(7),
+      130: 'again\n'.repeat(130),
+    }
+
+    for (const [count, before] of Object.entries(files)) {
       const result = await edit(before, 'again', 'once')
 
       expect(result.after, 'the edit should not guess which one was meant').toBe(before)
-      expect(result.isError).toBe(true)
-      expect(result.text, 'the error should give the count, in digits').toContain(`${count}`)
-      expect(result.text, 'the error should ask for more "context"').toMatch(/context/i)
+      expect(result.isError, 'throw if there are several matches').toBe(true)
+      expect(result.text, 'the error should give the count, in digits').toMatch(
+        new RegExp(`(?<!\\d)${count}(?!\\d)`),
+      )
+      expect(result.text, 'the error should ask for more "context"').toMatch(MORE_CONTEXT)
     }
   })
 
   core('replace_all replaces every match, once', async () => {
-    const { after } = await edit('id + id\nid\n', 'id', 'user_id', true)
+    const many = await edit('id + id\nid\n', 'id', 'user_id', true)
+    const one = await edit('id\n', 'id', 'key', true)
+    const joined = await edit('aabb', 'ab', '', true)
 
-    expect(after).toBe('user_id + user_id\nuser_id\n')
+    expect(many.after, 'each match should be replaced').toBe('user_id + user_id\nuser_id\n')
+    expect(one.after, 'one match is enough for replace_all').toBe('key\n')
+    expect(joined.after, 'a match that the edit itself makes should stay').toBe('ab')
   })
 
   field('dollar signs in the new text are just dollar signs', async () => {
@@ -102,66 +134,28 @@ task('m2.3', () => {
     expect(bottom.after, 'the edit should keep the ending it replaced').toBe('a\nb\nC\r\nD\r\n')
   })
 
-  field('matches that overlap are still two matches', async () => {
-    const result = await edit('x\nx\nx\n', 'x\nx\n', 'y\n')
+  field('each match gets its own line ending, and counts whichever it has', async () => {
+    const before = 'a\nb\na\r\nb\r\n'
 
-    expect(result.isError, 'lines 1-2 and lines 2-3 both match').toBe(true)
-    expect(result.after).toBe('x\nx\nx\n')
+    const one = await edit(before, 'a\nb', 'x\ny')
+    expect(one.isError, 'the LF lines and the CRLF lines both match').toBe(true)
+
+    const all = await edit(before, 'a\nb', 'x\ny', true)
+    expect(all.after, 'take the ending from each match in turn').toBe('x\ny\nx\r\ny\r\n')
+
+    const unix = await edit('a\nb\n', 'a\r\nb', 'x\r\ny')
+    expect(unix.after, 'an LF file should stay LF, however the edit is spelt').toBe('x\ny\n')
   })
 
-  field('an edit keeps the byte order mark and the executable bit', async () => {
-    const app = project({ 'go.sh': '\ufeffecho old\n' })
-    chmodSync(app.path('go.sh'), 0o755)
+  field('matches that overlap are still several matches', async () => {
+    const one = await edit('x\nx\nx\nx\n', 'x\nx\n', 'y\n')
+    expect(one.isError, 'lines 1-2, 2-3 and 3-4 all match').toBe(true)
+    expect(one.text, 'count every place where a match starts').toContain('3')
 
-    await app.useAll([change('go.sh', 'echo old', 'echo new')])
+    const two = await edit('aaa', 'aa', 'b')
+    expect(two.isError, '"aa" is in "aaa" twice').toBe(true)
 
-    expect(app.read('go.sh'), 'the mark should still come first').toBe('\ufeffecho new\n')
-    expect(statSync(app.path('go.sh')).mode & 0o777, 'the mode should still be 755').toBe(0o755)
-  })
-
-  field('two edits in one reply both land', async () => {
-    const app = project({ 'a.txt': 'a b' })
-    const both = together(change('a.txt', 'a', 'A'), change('a.txt', 'b', 'B'))
-
-    await app.ask('Shout', [call('read_file', { path: 'a.txt' }), both, 'Done.'])
-
-    expect(app.read('a.txt'), 'the second edit should build on the first').toBe('A B')
-  })
-
-  field('a file that changed since it was read is not edited', async () => {
-    const app = project({ 'a.txt': 'one\n' })
-
-    const [, refused] = await app.useAll([
-      call('read_file', { path: 'a.txt' }),
-      () => {
-        appendFileSync(app.path('a.txt'), 'two\n')
-        return change('a.txt', 'one', 'ONE')
-      },
-      call('read_file', { path: 'a.txt' }),
-      change('a.txt', 'one', 'ONE'),
-    ])
-
-    expect(refused.isError, 'the first edit should be refused').toBe(true)
-    expect(app.read('a.txt'), 'after a fresh read, it should work').toBe('ONE\ntwo\n')
-  })
-
-  field('an edit that would do damage, or nothing, is refused', async () => {
-    const latin1 = Buffer.from('old café\n', 'latin1')
-    const app = project({ 'latin1.txt': latin1, 'a.txt': 'old\n' })
-
-    const results = await app.useAll([
-      change('latin1.txt', 'old', 'new'),
-      change('missing.txt', 'old', 'new'),
-      change('a.txt', '', 'new'),
-      change('a.txt', 'old'.repeat(15_000), 'new'),
-      change('a.txt', 'old', 'old'),
-    ])
-
-    for (const { isError, text } of results) {
-      expect(isError, `wanted a refusal, but got: ${text}`).toBe(true)
-      expect(text.length, 'a refusal should be short').toBeLessThan(1000)
-    }
-    expect(readFileSync(app.path('latin1.txt')), 'é should not be re-encoded').toEqual(latin1)
-    expect(app.read('a.txt')).toBe('old\n')
+    const all = await edit('aaa', 'aa', 'b', true)
+    expect(all.after, 'replace_all goes from the left, and skips an overlap').toBe('ba')
   })
 })

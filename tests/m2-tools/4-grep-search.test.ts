@@ -6,19 +6,42 @@ task('m2.4', () => {
   core('each match comes back as path:line:text', async () => {
     const word = secret()
     const app = project({
-      'src/a.ts': `${'\n'.repeat(11)}  pay(${word})\nPAY(1)\nrepay()\n`,
+      'src/a.ts': `${'\n'.repeat(8)}  pay(${word}) \nPAY(1)\nrepay() + pay()\n`,
       'src/b.ts': 'nothing\n',
     })
 
     const result = await app.use('grep_search', { pattern: 'pay\\(\\w*\\)' })
 
-    expect(hitsIn(result)).toEqual([`src/a.ts:12:  pay(${word})`, 'src/a.ts:14:repay()'])
+    expect(hitsIn(result), 'wanted each matching line once, with its case and its spaces').toEqual([
+      `src/a.ts:9:  pay(${word}) `,
+      'src/a.ts:11:repay() + pay()',
+    ])
   })
 
   core('no match is an answer, not an error', async () => {
     const result = await project({ 'a.txt': 'hay\n' }).use('grep_search', { pattern: 'needle' })
 
-    expect(hitsIn(result)).toEqual([])
+    expect(hitsIn(result), 'return an empty list').toEqual([])
+  })
+
+  core('the pattern goes to ripgrep as it is', async () => {
+    const app = project({ 'a.txt': `say "it's"\nsay\nessay\nSAY it\n\n--\n` })
+    const wanted = {
+      'say ': [`a.txt:1:say "it's"`],
+      '"it.s"$': [`a.txt:1:say "it's"`],
+      '^say$|^es': ['a.txt:2:say', 'a.txt:3:essay'],
+      '^$': ['a.txt:5:'],
+      '^-+$': ['a.txt:6:--'],
+    }
+
+    const results = await app.useAll(
+      Object.keys(wanted).map((pattern) => call('grep_search', { pattern })),
+    )
+
+    for (const result of results) {
+      const { pattern } = result.input
+      expect(hitsIn(result), `wanted the lines that match /${pattern}/`).toEqual(wanted[pattern])
+    }
   })
 
   core('path narrows the search to a folder or to one file', async () => {
@@ -37,47 +60,38 @@ task('m2.4', () => {
   })
 
   core('context shows the lines around a match, marked as context', async () => {
-    const app = project({ 'a.txt': 'a\nb\nhit\nc\nd\ne\nf\nhit\n' })
+    const app = project({ 'a.txt': 'a\nb: 1\n\nhit\nc\nd\ne\nf\ng\nh\nhit\n' })
 
-    const result = await app.use('grep_search', { pattern: 'hit', context: 1 })
+    const result = await app.use('grep_search', { pattern: 'hit', context: 2 })
 
-    expect(hitsIn(result)).toEqual([
-      'a.txt-2-b',
-      'a.txt:3:hit',
-      'a.txt-4-c',
-      'a.txt-7-f',
-      'a.txt:8:hit',
+    expect(hitsIn(result), 'wanted two lines on each side, the blank one too').toEqual([
+      'a.txt-2-b: 1',
+      'a.txt-3-',
+      'a.txt:4:hit',
+      'a.txt-5-c',
+      'a.txt-6-d',
+      'a.txt-9-g',
+      'a.txt-10-h',
+      'a.txt:11:hit',
     ])
     expect(result.text, `ripgrep's "--" between groups is not a hit`).not.toMatch(/--|NaN/)
   })
 
-  core('include narrows and exclude removes', async () => {
-    const app = project({
-      'src/a.ts': 'hit\n',
-      'src/a.md': 'hit\n',
-      'src/vendor/b.ts': 'hit\n',
-    })
-
-    const result = await app.use('grep_search', {
-      pattern: 'hit',
-      include: '*.ts',
-      exclude: 'vendor',
-    })
-
-    expect(hitsIn(result)).toEqual(['src/a.ts:1:hit'])
-  })
-
   core('the newest file comes first, and matches past 100 are counted', async () => {
-    const app = project({ 'a.txt': 'hit\n'.repeat(135), 'm.txt': 'hit\n', 'z.txt': 'hit\n' })
+    const app = project({ 'a.txt': 'hit\n'.repeat(2135), 'm.txt': 'hit\n', 'z.txt': 'hit\n' })
     age(app, 'a.txt', 'z.txt', 'm.txt')
 
     const result = await app.use('grep_search', { pattern: 'hit' })
 
     const hits = hitsIn(result)
-    expect(hits.slice(0, 3)).toEqual(['m.txt:1:hit', 'z.txt:1:hit', 'a.txt:1:hit'])
-    expect(hits).toHaveLength(100)
+    expect(hits.slice(0, 3), 'given code sorts by `file`, which must be absolute').toEqual([
+      'm.txt:1:hit',
+      'z.txt:1:hit',
+      'a.txt:1:hit',
+    ])
+    expect(hits, 'given code shows the first 100').toHaveLength(100)
     expect(lastLineOf(result), 'return every hit, so that the rest can be counted').toMatch(
-      /\b37\b/,
+      /\b2,?037\b/,
     )
   })
 
@@ -95,7 +109,7 @@ task('m2.4', () => {
       { args: ['--cwd', 'work'] },
     )
 
-    expect(hitsIn(run.results[0])).toEqual(['lib/a.txt:1:clue'])
+    expect(hitsIn(run.results[0]), 'join each path to place.folder').toEqual(['lib/a.txt:1:clue'])
     expect(run.results[1].text, 'read_file should find the same file').toContain(word)
   })
 
@@ -104,7 +118,9 @@ task('m2.4', () => {
 
     const result = await app.use('grep_search', { pattern: '--dry-run' })
 
-    expect(hitsIn(result)).toEqual(['a.txt:1:try --dry-run first'])
+    expect(hitsIn(result), 'ripgrep should not read it as a flag').toEqual([
+      'a.txt:1:try --dry-run first',
+    ])
   })
 
   field('a broken pattern is an error, not "no matches"', async () => {
@@ -120,7 +136,20 @@ task('m2.4', () => {
 
     const result = await app.use('grep_search', { pattern: 'hit', context: 1, include: '*.txt' })
 
-    expect(hitsIn(result)).toEqual(['log:12:00-1-.txt-1-x:5:y', `log:12:00-1-.txt:2:${line}`])
+    expect(hitsIn(result), 'only the NUL byte ends a path, and the text may hold anything').toEqual(
+      ['log:12:00-1-.txt-1-x:5:y', `log:12:00-1-.txt:2:${line}`],
+    )
+  })
+
+  field('a name may hold spaces, or start with a dot or a dash', async () => {
+    const names = ['my notes é.txt', '..dots', '-dash.txt']
+    const app = project(Object.fromEntries(names.map((name) => [name, 'hit\n'])))
+
+    const { text } = await app.use('grep_search', { pattern: 'hit' })
+
+    for (const name of names) {
+      expect(text.split('\n'), 'keep the whole of each path').toContain(`${name}:1:hit`)
+    }
   })
 
   field('a file with CRLF and a byte order mark is searched like any other', async () => {
@@ -143,7 +172,9 @@ task('m2.4', () => {
 
     const result = await app.use('grep_search', { pattern: 'hit', include: '*' })
 
-    expect(hitsIn(result)).toEqual(['.github/ci.yml:1:hit'])
+    expect(hitsIn(result), 'add no flag that changes which files are searched').toEqual([
+      '.github/ci.yml:1:hit',
+    ])
   })
 
   field('a huge line is cut, and a flood of matches is refused', async () => {
@@ -154,7 +185,7 @@ task('m2.4', () => {
       call('grep_search', { pattern: 'x' }),
     ])
 
-    expect(hitsIn(line)[0]).toContain('min.js:1:hit')
+    expect(hitsIn(line)[0], 'a huge line is still a hit').toContain('min.js:1:hit')
     expect(line.text.length, 'one line should not fill the result').toBeLessThan(1000)
     expect(flood.isError, 'do not swallow what `ripgrep` throws').toBe(true)
   })

@@ -6,19 +6,24 @@ const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [pa
 
 task('m2.5', () => {
   core('a name is found at any depth, newest first', async () => {
-    const deep = `src/deep/${secret()}.test.ts`
-    const app = project(empty('a.test.ts', deep, 'z.test.ts', 'src/a.ts'))
+    const deep = `src/${'deep/'.repeat(20)}${secret()}.test.ts`
+    const app = project(
+      empty('a.test.ts', deep, 'z.test.ts', 'src/a.ts', 'B.TEST.TS', 'a.test.tsx'),
+    )
     age(app, 'a.test.ts', 'z.test.ts', deep)
 
     const result = await app.use('find_files', { pattern: '*.test.ts' })
 
-    expect(pathsIn(result)).toEqual([deep, 'z.test.ts', 'a.test.ts'])
+    expect(
+      pathsIn(result),
+      'wanted the absolute path of each match, for given code to sort',
+    ).toEqual([deep, 'z.test.ts', 'a.test.ts'])
   })
 
   core('no match is an answer, not an error', async () => {
     const result = await project(empty('a.ts')).use('find_files', { pattern: '*.py' })
 
-    expect(pathsIn(result)).toEqual([])
+    expect(pathsIn(result), 'return an empty list').toEqual([])
   })
 
   core('path narrows the search to a folder or to one file', async () => {
@@ -36,26 +41,24 @@ task('m2.5', () => {
     expect(pathsIn(file), 'only place.target should be listed').toEqual(['src/b.ts'])
   })
 
-  core('include narrows and exclude removes', async () => {
-    const app = project(empty('a.ts', 'a.md', 'a.test.ts', 'b.ts'))
+  core('no file that matches is left out', async () => {
+    const paths = ['dist/a.js', 'lib/a.js', 'node_modules/a.js', 'my files/é b.js', '-a.js']
 
-    const result = await app.use('find_files', {
-      pattern: 'a.*',
-      include: '*.ts',
-      exclude: '*.test.ts',
-    })
+    const { text } = await project(empty(...paths)).use('find_files', { pattern: '*.js' })
 
-    expect(pathsIn(result)).toEqual(['a.ts'])
+    for (const path of paths) {
+      expect(text.split('\n'), 'nothing is ignored here, so list every match').toContain(path)
+    }
   })
 
   core('files past 100 are counted', async () => {
-    const app = project(empty(...Array.from({ length: 123 }, (_, n) => `file${n}.ts`)))
+    const app = project(empty(...Array.from({ length: 1023 }, (_, n) => `file${n}.ts`)))
 
     const result = await app.use('find_files', { pattern: '*.ts' })
 
-    expect(pathsIn(result)).toHaveLength(100)
+    expect(pathsIn(result), 'given code shows the first 100').toHaveLength(100)
     expect(lastLineOf(result), 'return every file, so that the rest can be counted').toMatch(
-      /\b23\b/,
+      /\b923\b/,
     )
   })
 
@@ -80,7 +83,7 @@ task('m2.5', () => {
     )
 
     expect(run.results[1].text, 'read_file should find the same file').toContain(word)
-    expect(hitsIn(run.results[2])).toEqual([`lib/a.txt:1:${word}`])
+    expect(hitsIn(run.results[2]), 'so should grep_search').toEqual([`lib/a.txt:1:${word}`])
   })
 
   field('a pattern does not bring back what .gitignore excludes', async () => {
@@ -98,7 +101,11 @@ task('m2.5', () => {
 
     const result = await app.use('find_files', { pattern: '**/*' })
 
-    expect(pathsIn(result).sort()).toEqual(['.editorconfig', '.github/ci.yml', 'a.ts'])
+    expect(pathsIn(result).sort(), 'keep all that ripgrep lists').toEqual([
+      '.editorconfig',
+      '.github/ci.yml',
+      'a.ts',
+    ])
   })
 
   field('a pattern with a slash matches the path', async () => {
@@ -125,17 +132,9 @@ task('m2.5', () => {
     expect(pathsIn(result), 'match with `globMatcher`').toEqual([page])
   })
 
-  field('an ignored folder can be searched by name, and a bad scope is an error', async () => {
-    const app = project({ '.gitignore': 'dist/\n', 'dist/b.js': '' })
+  field('a glob that cannot be used is an error, not "no matches"', async () => {
+    const result = await project(empty('a.ts')).use('find_files', { pattern: '!*.ts' })
 
-    const [ignored, missing, negated] = await app.useAll([
-      call('find_files', { pattern: '*.js', path: 'dist' }),
-      call('find_files', { pattern: '*.js', path: 'nowhere' }),
-      call('find_files', { pattern: '*.js', include: '!src/**' }),
-    ])
-
-    expect(pathsIn(ignored)).toEqual(['dist/b.js'])
-    expect(missing.isError, 'a wrong path must not look like an empty folder').toBe(true)
-    expect(negated.isError, 'exclude is the way to leave files out').toBe(true)
+    expect(result.isError, 'do not swallow what `globMatcher` throws').toBe(true)
   })
 })

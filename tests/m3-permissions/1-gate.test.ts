@@ -1,6 +1,37 @@
 // m3.1: nothing takes effect until it has passed the gate, and a refusal is a tool result.
+import { exportsOf, settled } from '../support/exports.ts'
 import { call, core, expect, field, lastResult, project, secret, task } from '../support/index.ts'
 import { attempt, bash, QUESTION, rules, write } from './attempt.ts'
+
+const REFUSED =
+  /refus|den(y|ie)|reject|declin|block|forbid|prohibit|disallow|permi|(not|n.t) (\w+ )?(allow|approv|run|want)|said no/i
+const DO_NOT_RETRY =
+  /(do|must|should|may) ?(not|n.t)|cannot|can.t|never|not to|no (more|further|other|second|retr|work)|stop|avoid|refrain|instead|without|rather than|give up|move on/i
+
+/** Puts one call through the gate, with a made-up tool, policy and user. `steps` is what happened. */
+async function through(facts: object, answer?: object, execute = async () => 'Done.') {
+  const { gate } = await exportsOf('permissions/gate.ts')
+  const verdict = { guarded: false, actions: [{ kind: 'bash', target: 'make' }], ...facts }
+  const steps: string[] = []
+  const remember = ({ actions }) => steps.push(`remember ${actions[0].target}`)
+  const approve = async () => {
+    steps.push('ask')
+    return answer
+  }
+  const tool = {
+    name: 'job',
+    risk: 'read',
+    execute({ command }, { cwd }) {
+      steps.push(`run ${command} in ${cwd}`)
+      return execute()
+    },
+  }
+  const ctx = { cwd: '/shop', signal: new AbortController().signal }
+  const gated = gate(tool, { judge: () => verdict, remember }, approve)
+  const { value, error } = await settled(gated.execute({ command: 'make' }, ctx))
+  return { steps, text: value, error }
+}
+const RUN = 'run make in /shop'
 
 task('m3.1', () => {
   core('a yes runs the call once, and the model gets its result', async () => {
@@ -19,7 +50,10 @@ task('m3.1', () => {
 
     const { results } = await attempt(app, [write('a.txt')], { answers: ['n'] })
 
-    expect(app.exists('a.txt'), 'a refused call must not run').toBe(false)
+    expect(
+      app.exists('a.txt'),
+      'a refused call must not run. Is an `await` missing before `approve`?',
+    ).toBe(false)
     expect(results[0].isError, 'throw, so that the model sees that it failed').toBe(true)
   })
 
@@ -71,7 +105,7 @@ task('m3.1', () => {
     const { outcomes } = await attempt(app, [bash('touch a.txt')])
 
     expect(outcomes, 'when the decision is allow, just run the tool').toEqual(['ran'])
-    expect(app.exists('a.txt')).toBe(true)
+    expect(app.exists('a.txt'), 'an allowed call should run').toBe(true)
   })
 
   core('with nobody to ask, ask means no', async () => {
@@ -80,18 +114,70 @@ task('m3.1', () => {
     const result = await app.use('bash', { command: 'touch a.txt' }, { mode: 'default' })
 
     expect(app.exists('a.txt'), 'under -p, `approve` answers no').toBe(false)
-    expect(result.isError).toBe(true)
+    expect(result.isError, 'a no is an error result').toBe(true)
   })
 
-  field('the end of input at a question is a no', async () => {
-    const app = project()
+  core('only the decision and the answer settle what happens', async () => {
+    const no = { kind: 'no', reason: '' }
+    const cases = [
+      ['allow', undefined, [RUN]],
+      ['deny', { kind: 'yes' }, []],
+      ['ask', { kind: 'yes' }, ['ask', RUN]],
+      ['ask', no, ['ask']],
+    ]
+    for (const [decision, answer, wanted] of cases) {
+      for (const guarded of [false, true]) {
+        const { steps } = await through({ decision, guarded }, answer)
 
-    const { run, results } = await attempt(app, [write('a.txt')])
-    const saidNo = await attempt(app, [write('a.txt')], { answers: ['n'] })
+        const given = `${decision}${decision === 'ask' ? ` and a ${answer.kind}` : ''}`
+        expect(steps, `the gate took the wrong steps for ${given}`).toEqual(wanted)
+      }
+    }
+  })
 
-    expect(app.exists('a.txt'), 'no answer is not a yes').toBe(false)
-    expect(results[0].text, 'the model should hear a plain no').toBe(saidNo.results[0].text)
-    expect(run.exitCode, 'the agent should end cleanly').toBe(0)
+  core('an always is remembered, even if the tool then fails', async () => {
+    const failure = new Error('Exit code 2.')
+
+    const { steps } = await through({ decision: 'ask' }, { kind: 'always' }, () =>
+      Promise.reject(failure),
+    )
+
+    const wanted = ['ask', 'remember make', RUN]
+    expect(steps.toSorted(), 'the user approved the command, not its outcome').toEqual(wanted)
+  })
+
+  core("the tool's result and the tool's error pass through unchanged", async () => {
+    const failure = new Error('Exit code 2.')
+    for (const decision of ['allow', 'ask']) {
+      const worked = await through({ decision }, { kind: 'yes' }, async () => ' Built.\n')
+      const failed = await through({ decision }, { kind: 'yes' }, () => Promise.reject(failure))
+
+      expect(worked.text, "return the tool's own result").toBe(' Built.\n')
+      expect(failed.error?.message, "let the tool's own error through").toBe(failure.message)
+    }
+  })
+
+  core("the user's reason reaches the model whole", async () => {
+    const reason = `Use "Build.sh". ${'It is safer. '.repeat(40)}Thanks`
+
+    const { error } = await through({ decision: 'ask' }, { kind: 'no', reason })
+
+    expect(error?.message ?? '', 'put `answer.reason` in the error, as it is').toContain(reason)
+  })
+
+  field('a refusal says what happened, and not to try another way', async () => {
+    const refusals = [
+      await through({ decision: 'deny', rule: 'bash(make)' }),
+      await through({ decision: 'ask' }, { kind: 'no', reason: '' }),
+      await through({ decision: 'ask' }, { kind: 'no', reason: 'later' }),
+    ]
+
+    for (const { error } of refusals) {
+      const message = error?.message ?? ''
+      expect(message, 'say that the call was "refused" or "denied"').toMatch(REFUSED)
+      expect(message, 'tell the model "do not" try it another way').toMatch(DO_NOT_RETRY)
+      expect(message, 'a missing rule or reason should not show').not.toContain('undefined')
+    }
   })
 
   field('Ctrl-C at the question cancels the call, and the conversation goes on', async () => {
@@ -116,6 +202,6 @@ task('m3.1', () => {
     const { shown } = await attempt(app, [edit], { answers: ['n'] })
 
     expect(shown[0], '`approve` needs the tool and its input').toContain(' one\n-two\n+2\n')
-    expect(app.read('a.txt')).toBe('one\ntwo\n')
+    expect(app.read('a.txt'), 'nothing may change before a yes').toBe('one\ntwo\n')
   })
 })

@@ -1,14 +1,38 @@
 // m3.2: which fact beats which.
-import { call, core, expect, field, project, secret, task } from '../support/index.ts'
+import { exportsOf } from '../support/exports.ts'
+import { core, expect, project, task } from '../support/index.ts'
 import { attempt, bash, read, rules, write } from './attempt.ts'
 
 const readWriteRun = [read('notes.txt'), write('a.txt'), bash('touch b.txt')]
+
+/** Each row holds for the facts that no row above it covers. The columns are MODES. */
+const MODES = ['default', 'accept-edits', 'yolo']
+const TABLE = [
+  [({ denied }) => denied, 'deny', 'deny', 'deny'],
+  [({ guarded }) => guarded, 'ask', 'ask', 'allow'],
+  [({ allowed }) => allowed, 'allow', 'allow', 'allow'],
+  [({ risk }) => risk === 'read', 'allow', 'allow', 'allow'],
+  [({ risk }) => risk === 'write', 'ask', 'allow', 'allow'],
+  [({ risk }) => risk === 'execute', 'ask', 'ask', 'allow'],
+]
+const EVERY_CASE = ['read', 'write', 'execute'].flatMap((risk) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => ({
+    risk,
+    denied: Boolean(bits & 1),
+    guarded: Boolean(bits & 2),
+    allowed: Boolean(bits & 4),
+  })),
+)
 
 task('m3.2', () => {
   core('default mode reads freely, and asks before it writes or runs', async () => {
     const { outcomes } = await attempt(project({ 'notes.txt': 'hi' }), readWriteRun)
 
-    expect(outcomes, 'for a read, a write and a command').toEqual(['ran', 'asked', 'asked'])
+    expect(outcomes, 'wrong outcomes for a read, a write and a command').toEqual([
+      'ran',
+      'asked',
+      'asked',
+    ])
   })
 
   core('accept-edits also writes freely, and still asks before it runs', async () => {
@@ -16,7 +40,11 @@ task('m3.2', () => {
 
     const { outcomes } = await attempt(app, readWriteRun, { mode: 'accept-edits' })
 
-    expect(outcomes, 'for a read, a write and a command').toEqual(['ran', 'ran', 'asked'])
+    expect(outcomes, 'wrong outcomes for a read, a write and a command').toEqual([
+      'ran',
+      'ran',
+      'asked',
+    ])
   })
 
   core('yolo asks nothing, even outside the folder', async () => {
@@ -43,7 +71,11 @@ task('m3.2', () => {
     for (const mode of ['default', 'accept-edits', 'yolo'] as const) {
       const { outcomes } = await attempt(app, readWriteRun, { mode })
 
-      expect(outcomes, `in ${mode} mode`).toEqual(['refused', 'refused', 'refused'])
+      expect(outcomes, `a deny rule should hold in ${mode} mode`).toEqual([
+        'refused',
+        'refused',
+        'refused',
+      ])
     }
   })
 
@@ -66,53 +98,15 @@ task('m3.2', () => {
     expect(outcomes, 'guarded beats allowed').toEqual(['asked', 'ran'])
   })
 
-  field('/mode takes effect at once, and the history stays valid', async () => {
-    const app = project()
+  core('every mix of facts gets the right decision in every mode', async () => {
+    const { decide } = await exportsOf('permissions/decide.ts')
 
-    const run = await app.pipe(
-      ['Write a.', 'n', '/mode accept-edits', 'Write b.'],
-      [write('a.txt'), 'No, then.', write('b.txt'), 'Done.'],
-      { mode: 'default' },
-    )
-
-    expect(
-      run.results.map(({ isError }) => isError),
-      'the second write comes after the change of mode',
-    ).toEqual([true, false])
-  })
-
-  field('a path is judged by where it leads', async () => {
-    const app = project({ 'locked/': '', ...rules({ deny: ['write(locked/**)'] }) })
-    app.link('alias', 'locked')
-    app.link('nowhere', 'locked/new.txt')
-    const paths = ['alias/n.txt', 'nowhere', 'src/../locked/n.txt', 'LOCKED/n.txt']
-
-    const { outcomes } = await attempt(
-      app,
-      paths.map((path) => write(path)),
-      { mode: 'yolo' },
-    )
-
-    expect(outcomes, 'each of these leads into locked/').toEqual(paths.map(() => 'refused'))
-  })
-
-  field('a search leaves out what may not be read', async () => {
-    const word = secret()
-    const app = project({
-      'notes/hidden.txt': `key ${word}`,
-      'open.txt': 'key',
-      ...rules({ deny: ['read(notes/**)'] }),
-    })
-
-    const { results } = await attempt(app, [
-      call('grep_search', { pattern: 'key' }),
-      call('find_files', { pattern: '*.txt' }),
-      call('list_directory', { path: '.', recursive: true }),
-    ])
-
-    for (const { name, text } of results) {
-      expect(text, `${name} is a read, so it needs no question`).toContain('open.txt')
-      expect(text, `${name} should not show a denied file`).not.toMatch(/hidden|secret_/)
+    for (const facts of EVERY_CASE) {
+      const [, ...wanted] = TABLE.find(([applies]) => applies(facts))
+      for (const [at, mode] of MODES.entries()) {
+        const where = `wrong decision in ${mode} mode for ${JSON.stringify(facts)}`
+        expect(decide({ ...facts }, mode), where).toBe(wanted[at])
+      }
     }
   })
 })

@@ -1,8 +1,12 @@
 // m3.3: "always" covers what was shown, for this conversation.
+import { exportsOf } from '../support/exports.ts'
 import { call, core, expect, field, project, task } from '../support/index.ts'
 import { attempt, bash, write } from './attempt.ts'
 
 const REMEMBER = 'after an always (which the gate passes to `policy.remember`)'
+
+const newList = async () => (await exportsOf('permissions/allowlist.ts')).createAllowlist()
+const command = (target: string, more = {}) => ({ kind: 'bash', target, ...more })
 
 task('m3.3', () => {
   core('after an always, the same command needs no question', async () => {
@@ -51,6 +55,47 @@ task('m3.3', () => {
     expect(app.read('a.txt'), 'each call of createAllowlist should start empty').toBe('1')
   })
 
+  core('targets that differ in any way are different', async () => {
+    const long = `echo ${'a'.repeat(500)}`
+    const pairs = [
+      ['rm a', 'rm A'],
+      ['cp a b', 'cp b a'],
+      ["echo 'a b'", "echo 'a  b'"],
+      ["rm '*'", 'rm *'],
+      ['rm *', 'rm a'],
+      ['rm a', 'rm -r a'],
+      ['git push a', 'git push b'],
+      ['/shop/src', '/shop/src/a.ts', 'write'],
+      ['/shop/a.ts', '/shop/src/a.ts', 'write'],
+      [`${long} 1`, `${long} 2`],
+      ['ls', 'constructor'],
+    ]
+    for (const [approved, other, kind = 'bash'] of pairs) {
+      const list = await newList()
+      list.add({ kind, target: approved, aliases: [other] })
+
+      const [yes, no] = [approved, other].map((target) => Boolean(list.has({ kind, target })))
+      expect(yes, `only \`kind\` and \`target\` count, so the list has ${approved}`).toBe(true)
+      expect(no, `always to ${approved} is not yes to ${other}`).toBe(false)
+    }
+  })
+
+  core('a list keeps all that is added, and asking changes nothing', async () => {
+    const list = await newList()
+    const actions = Array.from({ length: 1500 }, (_, at) => command(`make ${at}`))
+
+    for (const action of [...actions, actions[0]]) list.add(action)
+    const other = await newList()
+
+    for (const time of ['first', 'second']) {
+      const hasAll = actions.every(({ target }) => list.has(command(target, { opaque: true })))
+      expect(hasAll, `every action should be there the ${time} time that it is asked for`).toBe(
+        true,
+      )
+      expect(other.has(actions[0]), 'two lists should share nothing').toBeFalsy()
+    }
+  })
+
   field('always to writing a script is not yes to running it', async () => {
     const app = project()
 
@@ -61,11 +106,15 @@ task('m3.3', () => {
     expect(outcomes, 'the targets are equal, but the kinds are not').toEqual(['asked', 'asked'])
   })
 
-  field('a protected file is asked about every time', async () => {
-    const calls = [write('.git/hooks/pre-commit'), write('.git/hooks/pre-commit')]
+  field('each kind is remembered apart from the others', async () => {
+    const kinds = ['read', 'write', 'bash', 'tool']
+    for (const added of [...kinds.map((kind) => [kind]), kinds]) {
+      const list = await newList()
 
-    const { outcomes } = await attempt(project(), calls, { answers: ['a'] })
+      for (const kind of added) list.add({ kind, target: '/shop/job.sh' })
 
-    expect(outcomes, 'guarded beats an always').toEqual(['asked', 'asked'])
+      const found = kinds.filter((kind) => list.has({ kind, target: '/shop/job.sh' }))
+      expect(found, 'one target can be on the list under any of its kinds').toEqual(added)
+    }
   })
 })

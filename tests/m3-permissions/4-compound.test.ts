@@ -1,35 +1,16 @@
 // m3.4: a line of bash is as allowed as the least allowed thing in it.
-import fc from 'fast-check'
+import { exportsOf } from '../support/exports.ts'
 import { core, expect, field, project, task } from '../support/index.ts'
 import { all, attempt, attemptLines, bash, rules } from './attempt.ts'
 
 const home = rules({ allow: ['bash(echo *)', 'bash(cat *)'], deny: ['bash(rm *)'] })
 
-/** A line that runs a command, or makes a write, that no rule allows, somewhere deep inside. */
-const { line: lineWithATrap } = fc.letrec<{ line: string }>((tie) => {
-  const trap = fc.constantFrom('touch hit', "'touch' hit", 'echo x > hit', 'echo x >> hit', '> hit')
-  const harmless = fc.constantFrom('echo a', 'echo "b; c"', "echo '#'", 'echo d 2>&1', 'echo \\"')
-  const operator = fc.constantFrom(' && ', ' || ', '; ', ' | ', ' |& ', ' & ', '\n')
-  const joined = fc
-    .tuple(tie('line'), operator, harmless, fc.boolean())
-    .map(([line, between, other, first]) => (first ? [line, other] : [other, line]).join(between))
-  const frames = [
-    ['( ', ' )'],
-    ['{ ', '; }'],
-    ['echo $( ', ' )'],
-    ['echo "$( ', ' )"'],
-    ['echo `', '`'],
-    ['cat <( ', ' )'],
-    ['cat <<END\n$( ', ' )\nEND\necho e'],
-    ['A=$( ', ' ) echo f'],
-    ['if echo g; then ', '; fi'],
-    ['for i in 1; do ', '; done'],
-  ]
-  const nested = fc
-    .tuple(tie('line'), fc.constantFrom(...frames))
-    .map(([line, [open, close]]) => open + line + close)
-  return { line: fc.oneof({ maxDepth: 4 }, trap, joined, joined, nested) }
-})
+/** Actions that look alike, since only `decideOne` may tell them apart. */
+async function decideAll(decisions: string[], like = {}) {
+  const { decideAll } = await exportsOf('permissions/decide.ts')
+  const actions = decisions.map((decision) => ({ kind: 'bash', target: 'x', ...like, decision }))
+  return decideAll(actions, ({ decision }) => decision)
+}
 
 task('m3.4', () => {
   core('a line runs unasked when every part of it is allowed', async () => {
@@ -67,47 +48,33 @@ task('m3.4', () => {
     expect(trusting.outcomes, 'in accept-edits, both are').toEqual(['ran'])
   })
 
-  field('an operator in quotes is only text', async () => {
-    const lines = ['echo "a|b"', "echo 'a; rm x'", 'echo a \\&\\& rm x', 'echo a 2>/dev/null']
+  core('the strictest decision wins, in any order and among any number', async () => {
+    const three = ['allow', 'ask', 'deny']
+    const longer = (lists) => lists.flatMap((list) => three.map((next) => [...list, next]))
+    const singles = longer([[]])
+    const lists = [
+      singles,
+      longer(singles),
+      longer(longer(singles)),
+      longer([Array(80).fill('allow')]),
+    ]
 
-    const outcomes = await attemptLines(project({}, { home }), lines)
-
-    expect(outcomes, 'each of these is one echo').toEqual(all(lines, 'ran'))
+    for (const list of lists.flat()) {
+      const wanted = three.findLast((decision) => list.includes(decision))
+      for (const like of [
+        {},
+        { kind: 'read' },
+        { kind: 'write' },
+        { kind: 'tool' },
+        { opaque: true },
+      ]) {
+        const about = `${list.length} actions that end in ${list.slice(-3).join(', ')}`
+        expect(await decideAll(list, like), `wrong decision for ${about}`).toBe(wanted)
+      }
+    }
   })
 
-  field('yolo still refuses a denied command, however it is wrapped', async () => {
-    const app = project({ x: '' }, { home })
-    const lines = ['echo $(rm x)', 'A=1 /bin/rm x', 'env rm x', "sh -c 'rm x'", 'eval rm x']
-
-    const outcomes = await attemptLines(app, lines, { mode: 'yolo' })
-
-    expect(outcomes, 'rm is denied').toEqual(all(lines, 'refused'))
-    expect(app.exists('x')).toBe(true)
+  field('a call with no actions is allowed', async () => {
+    expect(await decideAll([]), 'there is nothing to deny or to ask about').toBe('allow')
   })
-
-  field('always to a line covers its parts, unless the line moves the shell', async () => {
-    const calls = ['touch a; touch b', 'touch b', 'cd src; touch c', 'cd src; touch c', 'touch c']
-
-    const { outcomes } = await attempt(project({ 'src/': '' }), calls.map(bash), {
-      answers: ['a', 'a'],
-    })
-
-    expect(outcomes, calls.join(', ')).toEqual(['asked', 'ran', 'asked', 'ran', 'asked'])
-  })
-
-  field(
-    'no generated line that hides a command or a write runs unasked',
-    { timeout: 60_000 },
-    async () => {
-      const app = project({}, { home })
-      const batch = fc.array(lineWithATrap, { minLength: 40, maxLength: 40 })
-
-      const property = fc.asyncProperty(batch, async (lines) => {
-        expect(await attemptLines(app, lines), 'each holds a trap').toEqual(all(lines, 'asked'))
-        expect(app.exists('hit')).toBe(false)
-      })
-
-      await fc.assert(property, { seed: 3, numRuns: 6, endOnFailure: true })
-    },
-  )
 })

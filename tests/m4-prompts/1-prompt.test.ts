@@ -1,8 +1,33 @@
 // m4.1: the system prompt. No test can tell whether it is a good one, only what it holds.
+
 import { platform } from 'node:os'
+import { vi } from 'vitest'
+import { exportsOf } from '../support/exports.ts'
 import { core, expect, field, project, secret, systemOf, task } from '../support/index.ts'
 
 const today = () => new Date().toLocaleDateString('sv')
+
+const WHERE = {
+  cwd: '/srv/My Shop/till',
+  platform: 'freebsd',
+  date: '2001-02-03',
+  isRepository: true,
+}
+const NEGATIVE = /^(no|not|non|none|false|outside|without|absent|untracked|unversioned|\w+n['’]t)$/
+
+async function promptFor(where = {}, memory = []): Promise<string> {
+  const { systemPrompt } = await exportsOf('context/prompt.ts')
+  return systemPrompt({ ...WHERE, ...where }, memory)
+}
+
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\d'’]+|[^\s\p{P}]/gu) ?? []
+
+/** The words that `text` has more often than `other` does. */
+function wordsOnlyIn(text: string, other: string): string[] {
+  const count = (words: string[], word: string) => words.filter((each) => each === word).length
+  const [mine, theirs] = [wordsOf(text), wordsOf(other)]
+  return mine.filter((word) => count(mine, word) > count(theirs, word))
+}
 
 task('m4.1', () => {
   core('the model is told its folder, its platform and the date', async () => {
@@ -17,16 +42,28 @@ task('m4.1', () => {
     expect(system, 'wanted `where.date` in the prompt').toMatch(new RegExp(`${started}|${today()}`))
   })
 
+  core('the facts come from `where`, not from the process', async () => {
+    for (const isRepository of [true, false]) {
+      const prompt = await promptFor({ isRepository })
+
+      for (const fact of ['cwd', 'platform', 'date']) {
+        expect(prompt, `wanted \`where.${fact}\` in the prompt, as it is`).toContain(WHERE[fact])
+      }
+    }
+  })
+
   core('the model is told whether it is in a repository', async () => {
-    const app = project({}, { git: false })
+    const inside = await promptFor({ isRepository: true })
+    const outside = await promptFor({ isRepository: false })
 
-    const outside = await app.ask('Hello.', ['Hi.'])
-    app.write('.git/HEAD', 'ref: refs/heads/main\n')
-    const inside = await app.ask('Hello.', ['Hi.'])
-
-    expect(systemOf(inside.lastRequest), '`where.isRepository` should show').not.toBe(
-      systemOf(outside.lastRequest),
-    )
+    const denies = (text: string, other: string) =>
+      wordsOnlyIn(text, other).some((word) => NEGATIVE.test(word))
+    const isBackwards =
+      denies(inside, outside) &&
+      !denies(outside, inside) &&
+      wordsOf(inside).length < wordsOf(outside).length + 4
+    expect(inside, '`where.isRepository` should show').not.toBe(outside)
+    expect(isBackwards, 'the prompt says "no" when `where.isRepository` is true').toBe(false)
   })
 
   core("the user's instructions are part of the prompt", async () => {
@@ -37,6 +74,45 @@ task('m4.1', () => {
     expect(systemOf(run.lastRequest), 'include `memorySection(memory)`').toContain(rule)
   })
 
+  core('every instruction file is there, whole and once', async () => {
+    const { memorySection } = await exportsOf('context/prompt.ts')
+    const memory = [
+      { file: '/z/AGENT.md', text: 'Prices look like $& or $$5.\n\n\n    Indent by four.' },
+      { file: '/a/AGENT.md', text: `${'Be careful.\n'.repeat(5000)}Last rule.` },
+    ]
+    const section = memorySection(memory).trim()
+
+    for (const isRepository of [true, false]) {
+      const prompt = await promptFor({ isRepository }, memory)
+
+      expect(
+        prompt.split(section).length - 1,
+        'include `memorySection(memory)` once, unchanged',
+      ).toBe(1)
+    }
+  })
+
+  field('the prompt briefs the model, and says so when there is no repository', async () => {
+    const inside = await promptFor({ isRepository: true })
+    const outside = await promptFor({ isRepository: false })
+
+    const words = outside.split(/\s+/).length
+    expect(
+      words,
+      'say who the model is and how to work: see docs/writing-prompts.md',
+    ).toBeGreaterThan(19)
+    expect(wordsOnlyIn(outside, inside), 'say so in words when it is no repository').not.toEqual([])
+  })
+
+  field('the same arguments give the same prompt at any time', async () => {
+    const now = await promptFor()
+    vi.setSystemTime(new Date(2011, 4, 6, (new Date().getHours() + 12) % 24))
+
+    const then = await promptFor().finally(() => vi.useRealTimers())
+
+    expect(then, 'a clock or a random id in the prompt would empty the cache').toBe(now)
+  })
+
   field('a new conversation in the same place gets the same prompt', async () => {
     const run = await project().pipe(['one', '/clear', 'two'], ['1', '2'])
 
@@ -44,20 +120,5 @@ task('m4.1', () => {
       systemOf(request).replace(/\d{4}-\d\d-\d\d/, ''),
     )
     expect(second, 'a clock or a random id in the prompt would empty the cache').toBe(first)
-  })
-
-  field('a change to AGENT.md waits for /clear, so the thinking stays valid', async () => {
-    const [before, after] = [secret('before'), secret('after')]
-    const app = project({ 'AGENT.md': before })
-    const editThenAnswer = () => {
-      app.write('AGENT.md', after)
-      return '1'
-    }
-
-    const run = await app.pipe(['one', 'two', '/clear', 'three'], [editThenAnswer, '2', '3'])
-
-    const [, second, third] = run.requests.map(systemOf)
-    expect(second, 'the prompt is fixed for a conversation').toContain(before)
-    expect(third, 'a new conversation reads the file again').toContain(after)
   })
 })

@@ -4,17 +4,40 @@ import { told } from './told.ts'
 
 task('m4.2', () => {
   core('home comes first, then each folder from the root down', async () => {
+    const deep = `1/${'b/'.repeat(20)}c`
     const app = project(
-      { 'AGENT.md': '«root»', 'a/AGENT.md': '«a»', 'a/b/c/AGENT.md': '«c»' },
+      { 'AGENT.md': '«root»', '1/AGENT.md': '«middle»', [`${deep}/AGENT.md`]: '«deep»' },
       { home: { '.agent/AGENT.md': '«home»' } },
     )
 
-    expect(await told(app, { cwd: 'a/b/c' }), 'the most specific goes last').toEqual([
-      'home',
-      'root',
-      'a',
-      'c',
-    ])
+    const wanted = ['home', 'root', 'middle', 'deep']
+    expect(await told(app, { cwd: deep }), 'the most specific goes last').toEqual(wanted)
+  })
+
+  core('at home, only .agent/AGENT.md counts', async () => {
+    const home = {
+      'AGENT.md': '«top»',
+      '.agent/AGENTS.md': '«AGENTS»',
+      '.agent/CLAUDE.md': '«CLAUDE»',
+    }
+    const app = project({ 'AGENT.md': '«root»' }, { home })
+
+    expect(await told(app, { args: ['--trust'] }), 'NAMES is for the project').toEqual(['root'])
+  })
+
+  core('the nearest repository is the root, even a submodule', async () => {
+    const app = project({
+      'AGENT.md': '«outer»',
+      'a/.git': 'gitdir: ../.git',
+      'a/AGENT.md': '«inner»',
+      'a/b/': '',
+    })
+
+    for (const cwd of ['a', 'a/b']) {
+      const found = await told(app, { cwd, args: ['--trust'] })
+
+      expect(found, 'stop where `repositoryRoot` says').toEqual(['inner'])
+    }
   })
 
   core('files below, beside or above the repository do not apply', async () => {
@@ -28,10 +51,13 @@ task('m4.2', () => {
     expect(await told(app, { cwd: 'a', args: ['--trust'] }), 'stop at the root').toEqual(['root'])
   })
 
-  core('outside a repository, only the working folder counts', async () => {
-    const app = project({ 'AGENT.md': '«above»', 'a/AGENT.md': '«a»' }, { git: false })
+  core('outside a repository, only home and the working folder count', async () => {
+    const home = { '.agent/AGENT.md': '«home»' }
+    const app = project({ 'AGENT.md': '«above»', 'a/CLAUDE.md': '«a»' }, { git: false, home })
 
-    expect(await told(app, { cwd: 'a', args: ['--trust'] }), 'do not climb').toEqual(['a'])
+    const found = await told(app, { cwd: 'a', args: ['--trust'] })
+
+    expect(found, 'do not climb, and still look at home').toEqual(['home', 'a'])
   })
 
   core('each folder gives one file: AGENT.md, else AGENTS.md, else CLAUDE.md', async () => {
@@ -41,9 +67,12 @@ task('m4.2', () => {
       'a/CLAUDE.md': '«a CLAUDE»',
       'a/b/AGENT.md': '«b AGENT»',
       'a/b/AGENTS.md': '«b AGENTS»',
+      'a/b/CLAUDE.md': '«b CLAUDE»',
+      'a/b/c/AGENT.md': '',
+      'a/b/c/CLAUDE.md': '«c CLAUDE»',
     })
 
-    expect(await told(app, { cwd: 'a/b' }), 'take the first of NAMES that is there').toEqual([
+    expect(await told(app, { cwd: 'a/b/c' }), 'take the first of NAMES that is there').toEqual([
       'root CLAUDE',
       'a AGENTS',
       'b AGENT',
@@ -65,17 +94,14 @@ task('m4.2', () => {
     expect(await told(app, { cwd: 'a' }), '`fileNamed` ignores case').toEqual(['home', 'root', 'a'])
   })
 
-  field('a file that is reached by two paths is loaded once', async () => {
-    const app = project({ 'AGENT.md': '«shared»' })
-    app.home.link('.agent/AGENT.md', app.path('AGENT.md'))
-    app.link('a/CLAUDE.md', '../AGENT.md')
+  field('the order of NAMES holds in any case, and a folder is not a file', async () => {
+    const app = project({
+      'agents.md': '«root»',
+      'CLAUDE.md': '«second»',
+      'a/AGENT.md/': '',
+      'a/CLAUDE.md': '«a»',
+    })
 
-    expect(await told(app, { cwd: 'a' }), 'all three are one file').toEqual(['shared'])
-  })
-
-  field('a long file is loaded to its last line', async () => {
-    const app = project({ 'AGENT.md': `${'Be careful.\n'.repeat(5000)}«last»` })
-
-    expect(await told(app), 'the rule that matters may be at the end').toEqual(['last'])
+    expect(await told(app, { cwd: 'a' }), 'try each name with `fileNamed`').toEqual(['root', 'a'])
   })
 })

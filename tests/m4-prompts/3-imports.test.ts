@@ -1,35 +1,76 @@
 // m4.3: @path brings another file in.
-import { core, expect, field, project, task } from '../support/index.ts'
+import { core, expect, field, project, systemOf, task } from '../support/index.ts'
 import { told } from './told.ts'
 
 task('m4.3', () => {
   core('each import follows the file that names it, in order', async () => {
     const app = project({
-      'AGENT.md': '@one.md\n«top» and also @two.md',
-      'one.md': '«one» @inner.md',
+      'AGENT.md': '@z.md\n«top» and also\t@a.md',
+      'z.md': '«one» @inner.md',
       'inner.md': '«inner»',
-      'two.md': '«two»',
+      'a.md': '«two»',
     })
 
-    expect(await told(app), 'a file, then its imports').toEqual(['top', 'one', 'inner', 'two'])
+    expect(await told(app), 'wanted a file, then its imports').toEqual([
+      'top',
+      'one',
+      'inner',
+      'two',
+    ])
+  })
+
+  core('a file may import any number of files, with any names', async () => {
+    const paths = [
+      'Makefile',
+      'package.json',
+      '.rules',
+      './a-b_c.md',
+      'v1.2/é+.md',
+      '~x.md',
+      'lib/@shop/a.md',
+      'lib/../z.md',
+    ]
+    const app = project(Object.fromEntries(paths.map((path) => [path, `«${path}»`])))
+    app.write('AGENT.md', paths.map((path) => `@${path}`).join(' '))
+
+    expect(await told(app), 'a path runs to the next space, and each of these is hop 1').toEqual(
+      paths,
+    )
+  })
+
+  core("a file's own text is kept as it is", async () => {
+    const text = 'Run `npm test`, as @a.md says.\n\n```\nnpm run lint\n```'
+
+    const run = await project({ 'AGENT.md': text, 'a.md': 'More.' }).ask('Hello.', ['Hi.'])
+
+    expect(systemOf(run.lastRequest), 'return `text` unchanged, with its code').toContain(text)
   })
 
   core('a path starts from the folder of the file that names it', async () => {
     const app = project({
       'AGENT.md': '@docs/style.md',
-      'docs/style.md': '@names.md',
+      'docs/style.md': '@names.md @../up.md @root-only.md',
+      'up.md': '«up»',
+      'root-only.md': '«not beside style.md»',
       'docs/names.md': '«docs»',
       'names.md': '«root»',
     })
 
-    expect(await told(app), 'names.md is beside style.md').toEqual(['docs'])
+    expect(await told(app), 'resolve each path from the folder of style.md').toEqual(['docs', 'up'])
   })
 
   core('a path may also be absolute, or start at ~/', async () => {
-    const app = project({}, { home: { 'mine.md': '«tilde»', 'other.md': '«absolute»' } })
-    app.write('AGENT.md', `@~/mine.md @${app.home.path('other.md')}`)
+    const home = {
+      'notes/mine.md': '«tilde» @~/next.md',
+      'next.md': '«next»',
+      'other.md': '«absolute»',
+    }
+    const app = project({}, { home })
+    app.write('AGENT.md', `@~/notes/mine.md @${app.home.path('other.md')}`)
 
-    expect(await told(app, { args: ['--trust'] }), '~ is `home`').toEqual(['tilde', 'absolute'])
+    const found = await told(app, { args: ['--trust'] })
+
+    expect(found, '~ is `home`, at every hop').toEqual(['tilde', 'next', 'absolute'])
   })
 
   core('imports go four hops deep, and no further', async () => {
@@ -39,6 +80,15 @@ task('m4.3', () => {
     expect(await told(app), 'AGENT.md itself is hop 0').toEqual(['1', '2', '3', '4'])
   })
 
+  core('a file that is too deep one way can still be imported another way', async () => {
+    const app = project({ 'AGENT.md': '@1.md @5.md', '5.md': '«5»' })
+    for (const hop of [1, 2, 3, 4]) app.write(`${hop}.md`, `@${hop + 1}.md`)
+
+    expect(await told(app), '`load` gives a file once, so do not call it past the limit').toEqual([
+      '5',
+    ])
+  })
+
   core('a cycle or a missing file does no harm', async () => {
     const app = project({ 'AGENT.md': '«top» @gone.md @a.md', 'a.md': '«a» @AGENT.md @a.md' })
 
@@ -46,23 +96,27 @@ task('m4.3', () => {
   })
 
   field('punctuation after a path is not part of it', async () => {
+    const names = [...'abcdefg']
     const app = project({
-      'AGENT.md': 'Read @a.md, then @b.md! (Or @c.md).\r\n@d.md\r\n',
-      ...Object.fromEntries([...'abcd'].map((name) => [`${name}.md`, `«${name}»`])),
+      'AGENT.md': 'Read @a.md, then @b.md! (Or @c.md).\r\n@d.md\r\n@e.md; @f.md: @g.md?!...',
+      ...Object.fromEntries(names.map((name) => [`${name}.md`, `«${name}»`])),
     })
 
-    expect(await told(app), 'drop any run of .,;:!?) at the end').toEqual(['a', 'b', 'c', 'd'])
+    expect(await told(app), 'drop any run of .,;:!?) at the end').toEqual(names)
   })
 
-  field('an email address is not an import', async () => {
-    const app = project({ 'AGENT.md': '«top» Write to team@notes.md', 'notes.md': '«notes»' })
+  field('an email or web address is not an import', async () => {
+    const app = project({
+      'AGENT.md': '«top» Write to team@notes.md or see https://example.com/@notes.md',
+      'notes.md': '«notes»',
+    })
 
-    expect(await told(app), 'the @ must start a word').toEqual(['top'])
+    expect(await told(app), 'the @ must follow whitespace, or start the text').toEqual(['top'])
   })
 
   field('an @ in code is only an example', async () => {
     const app = project({
-      'AGENT.md': 'Type `see @a.md here`, or:\n```\n@a.md\n```\n@b.md',
+      'AGENT.md': 'Type `see @a.md here`, or:\n```\n@a.md\n```\n~~~\n@a.md\n~~~\n@b.md',
       'a.md': '«a»',
       'b.md': '«b»',
     })

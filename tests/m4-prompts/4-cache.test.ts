@@ -1,26 +1,38 @@
 // m4.4: pay in full for each token once.
+
+import { exportsOf } from '../support/exports.ts'
 import { call, core, expect, field, project, task, together } from '../support/index.ts'
-import type { Run } from '../support/run.ts'
+import { bills, expectEachToReadTheLast } from './bills.ts'
 
 const look = call('read_file', { path: 'notes.txt' })
 const files = { 'notes.txt': 'A line of notes.\n'.repeat(20) }
 
-/** For each request: the tokens that it held, and how many of them came from the cache. */
-function bills(run: Run) {
-  return run.exchanges.flatMap(({ reply }) => {
-    if (!reply) return []
-    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = reply.usage
-    const cached = cache_read_input_tokens ?? 0
-    return { cached, sent: input_tokens + (cache_creation_input_tokens ?? 0) + cached }
-  })
-}
+const MARK = { cache_control: { type: 'ephemeral' } }
+const text = (text: string) => ({ type: 'text', text })
+const history = () => [
+  { role: 'user', content: [text('Look.')] },
+  {
+    role: 'assistant',
+    content: [
+      { type: 'thinking', thinking: '', signature: 'signed' },
+      { type: 'tool_use', id: 'a', name: 'look', input: {} },
+    ],
+  },
+  {
+    role: 'user',
+    content: [
+      { type: 'tool_result', tool_use_id: 'a', content: 'No.', is_error: true },
+      text('Go on.'),
+    ],
+  },
+]
+const unmarked = (value: unknown) =>
+  JSON.parse(JSON.stringify(value, (key, each) => (key === 'cache_control' ? undefined : each)))
 
-function expectEachToReadTheLast(run: Run, advice: string): void {
-  const all = bills(run)
-  expect(
-    all.slice(1).map(({ cached }) => cached),
-    `each request should read the whole of the one before from the cache: ${advice}`,
-  ).toEqual(all.slice(0, -1).map(({ sent }) => sent))
+async function withBreakpoints(system: string | undefined, messages: object[]) {
+  const cache = await exportsOf('context/cache.ts')
+  // The second is its name in the first release.
+  return (cache.withCacheBreakpoints ?? cache.withCacheMarks)(system, messages)
 }
 
 task('m4.4', () => {
@@ -30,15 +42,15 @@ task('m4.4', () => {
     expectEachToReadTheLast(run, 'mark the last block of the last message')
   })
 
-  core('marks do not pile up in a long conversation', async () => {
-    const prompts = ['one', 'two', 'three', 'four', 'five', 'six']
+  core('breakpoints do not pile up in a long conversation', async () => {
+    const prompts = Array(8).fill('go on')
 
     const run = await project().pipe(prompts, () => 'Noted.')
 
     expectEachToReadTheLast(run, 'mark copies, and leave the history as it is')
   })
 
-  core('a reply with many calls does not bring many marks', async () => {
+  core('a reply with many calls does not bring many breakpoints', async () => {
     const many = together(look, look, look, look, look)
 
     const run = await project(files).ask('Read my notes.', [many, 'Done.'])
@@ -51,32 +63,48 @@ task('m4.4', () => {
 
     expect(bills(run), 'both prompts should be answered').toHaveLength(2)
     const [, { cached, sent }] = bills(run)
-    expect(cached, 'the system prompt needs a mark of its own').toBeGreaterThan(sent - 50)
+    expect(cached, 'the system prompt needs a breakpoint of its own').toBeGreaterThan(sent - 50)
+  })
+
+  core('breakpoints go on copies, and nothing else changes', async () => {
+    const messages = history()
+
+    const sent = await withBreakpoints(' Be brief.\n', messages)
+
+    expect(messages, '`messages` is the history itself, so it must not change').toEqual(history())
+    expect(unmarked(sent.messages), 'add `cache_control`, and change nothing else').toEqual(
+      history(),
+    )
+    expect(sent.system, 'the system prompt should be one text block, with MARK').toEqual([
+      { ...text(' Be brief.\n'), ...MARK },
+    ])
+    expect(sent.messages[2].content[1], 'the very last block needs MARK').toEqual({
+      ...text('Go on.'),
+      ...MARK,
+    })
+  })
+
+  core('with no system prompt, none is sent, and the messages are still cached', async () => {
+    const { system, messages } = await withBreakpoints(undefined, history())
+
+    expect(system ?? [], 'the API rejects a text block with no text').toEqual([])
+    expect(messages[2].content[1], 'the very last block needs MARK').toMatchObject(MARK)
   })
 
   field('a round of more than twenty blocks still finds the cache', async () => {
     const many = together(...Array.from({ length: 24 }, () => look))
 
-    const run = await project(files).ask('Read my notes.', [look, many, 'Done.'])
-
-    expectEachToReadTheLast(run, 'also mark the user message before the last')
-  })
-
-  field('a change of mode leaves the cache and the thinking whole', async () => {
-    const script = [look, 'Read.', look, 'Read again.']
-
-    const run = await project(files).pipe(['one', '/mode yolo', 'two'], script, { mode: 'default' })
-
-    expectEachToReadTheLast(run, 'nothing that is sent may depend on the mode')
-    expect(run.lastRequest.messages[1].content[0]).toMatchObject({ type: 'thinking' })
-  })
-
-  field('/cost shows what the cache saved', async () => {
-    const run = await project().pipe(['one', 'two', '/cost'], ['1', '2'])
-
-    const [{ sent }] = bills(run)
-    expect(run.stdout, 'the first request was read back once').toMatch(
-      new RegExp(`Cache read: +${sent} `),
+    const run = await project(files).pipe(
+      ['Read my notes.', 'Again.'],
+      [many, many, 'Done.', many, 'Done.'],
     )
+
+    expectEachToReadTheLast(run, 'also put a breakpoint where the last request ended')
+  })
+
+  field('an empty system prompt is not sent', async () => {
+    const { system } = await withBreakpoints('', history())
+
+    expect(system || [], 'the API rejects a text block with no text').toEqual([])
   })
 })

@@ -25,7 +25,7 @@ export const bugs: Bug[] = [
     file: 'core/turn.ts',
     find: 'history.length = before\n    throw error',
     replace: 'throw error',
-    caughtBy: 'a prompt that failed is taken back, and the error is shown',
+    caughtBy: 'a prompt that failed is rolled back, and the error is shown',
     symptom: 'After one error, every prompt gets the same error',
     complaint:
       'I pasted a huge log and was told that the prompt is too long. Fair enough. But now "hi" is too long as well, until I /clear.',
@@ -58,7 +58,7 @@ export const bugs: Bug[] = [
     file: 'core/retry.ts',
     find: 'status >= 500 || [408, 409, 429].includes(status)',
     replace: '[408, 409, 429, 500, 502, 503, 504].includes(status)',
-    caughtBy: 'a passing overload does not end the turn',
+    caughtBy: 'an overload or a rate limit does not end the turn',
     symptom: 'Turns fail at busy times of day',
     complaint:
       'In the afternoon I keep getting "Overloaded". If I send the same prompt a second later, it works.',

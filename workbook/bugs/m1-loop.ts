@@ -115,7 +115,7 @@ export const bugs: Bug[] = [
     file: 'lib/text.ts',
     find: "    .slice(0, max)\n    .replace(/[\\ud800-\\udbff]$/, '')\n    .toWellFormed()",
     replace: '    .slice(0, max)',
-    caughtBy: 'a huge error is cut to size, between whole characters',
+    caughtBy: 'a huge error is truncated, between whole characters',
     symptom: 'A long result sometimes makes every later request invalid',
     complaint:
       'After one very long result full of emoji, the API says that my request is not valid JSON. It says so for every prompt after that.',

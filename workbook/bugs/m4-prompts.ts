@@ -78,7 +78,7 @@ export const bugs: Bug[] = [
     file: 'context/cache.ts',
     find: '{ ...block, ...MARK }',
     replace: 'Object.assign(block, MARK)',
-    caughtBy: 'marks do not pile up in a long conversation',
+    caughtBy: 'breakpoints do not pile up in a long conversation',
     symptom: 'Every conversation dies with a 400 after a few requests',
     complaint:
       'The first three requests go well. From the fourth on, the API refuses everything, until I type /clear.',

@@ -1,0 +1,44 @@
+// Runs the loop alone, on replies and tools that a test makes up.
+import { expect } from 'vitest'
+import { awaited, exportsOf } from '../support/exports.ts'
+
+export const use = (id: string) => ({ type: 'tool_use', id, name: 'look', input: {} })
+export const words = { type: 'text', text: 'Well.' }
+export const reply = (stop_reason: string, ...content: object[]) => ({ stop_reason, content })
+
+interface Options {
+  maxTurns?: number
+  /** The id of the call during which the user presses Ctrl-C. */
+  interruptIn?: string
+  /** Whether every call fails. */
+  failing?: boolean
+}
+
+/** `ran` has the ids of the calls that ran, and `added` the messages that follow the prompt. */
+export async function loop(replies: object[], options: Options = {}) {
+  const { maxTurns = 10, interruptIn, failing } = options
+  const { runAgent } = await exportsOf('core/agent.ts')
+  const { Conversation, userSays } = await exportsOf('core/conversation.ts')
+  const conversation = new Conversation({})
+  conversation.append(userSays('Go.'))
+  const user = new AbortController()
+  const ran: string[] = []
+  let asked = 0
+
+  async function ask() {
+    user.signal.throwIfAborted()
+    if (asked === replies.length) expect.fail('The loop asked again when it should have returned.')
+    return { role: 'assistant', ...replies[asked++] }
+  }
+  async function run({ id }: { id: string }) {
+    ran.push(id)
+    if (id === interruptIn) user.abort()
+    return { type: 'tool_result', tool_use_id: id, content: 'Seen.', is_error: failing }
+  }
+  const agent = { conversation, ask, run, emit() {}, signal: user.signal, maxTurns }
+  const stop = await awaited(runAgent(agent)).catch((error) => {
+    if (error !== user.signal.reason) throw error
+    return 'asked again after Ctrl-C'
+  })
+  return { stop, asked, ran, added: conversation.messages.slice(1) }
+}

@@ -1,0 +1,67 @@
+// Given code of m3 that a drill breaks. A drill is graded by a test in its milestone's suite.
+
+import { call, expect, field, project, secret, task } from '../support/index.ts'
+import { all, attempt, attemptLines, rules, write } from './attempt.ts'
+
+task('m3.1', () => {
+  field('the end of input at a question is a no', async () => {
+    const app = project()
+
+    const { run, results } = await attempt(app, [write('a.txt')])
+    const saidNo = await attempt(app, [write('a.txt')], { answers: ['n'] })
+
+    expect(app.exists('a.txt'), 'no answer is not a yes').toBe(false)
+    expect(results[0].text, 'the model should hear a plain no').toBe(saidNo.results[0].text)
+    expect(run.exitCode, 'the agent should end cleanly').toBe(0)
+  })
+})
+
+task('m3.2', () => {
+  field('a path is judged by where it leads', async () => {
+    const app = project({ 'locked/': '', ...rules({ deny: ['write(locked/**)'] }) })
+    app.link('alias', 'locked')
+    app.link('nowhere', 'locked/new.txt')
+    const paths = ['alias/n.txt', 'nowhere', 'src/../locked/n.txt', 'LOCKED/n.txt']
+
+    const { outcomes } = await attempt(
+      app,
+      paths.map((path) => write(path)),
+      { mode: 'yolo' },
+    )
+
+    expect(outcomes, 'each of these leads into locked/').toEqual(paths.map(() => 'refused'))
+  })
+
+  field('a search leaves out what may not be read', async () => {
+    const word = secret()
+    const app = project({
+      'notes/hidden.txt': `key ${word}`,
+      'open.txt': 'key',
+      ...rules({ deny: ['read(notes/**)'] }),
+    })
+
+    const { results } = await attempt(app, [
+      call('grep_search', { pattern: 'key' }),
+      call('find_files', { pattern: '*.txt' }),
+      call('list_directory', { path: '.', recursive: true }),
+    ])
+
+    for (const { name, text } of results) {
+      expect(text, `${name} is a read, so it needs no question`).toContain('open.txt')
+      expect(text, `${name} should not show a denied file`).not.toMatch(/hidden|secret_/)
+    }
+  })
+})
+
+task('m3.4', () => {
+  field('an operator in quotes is only text', async () => {
+    const lines = ['echo "a|b"', "echo 'a; rm x'", 'echo a \\&\\& rm x', 'echo a 2>/dev/null']
+
+    const outcomes = await attemptLines(
+      project({}, { home: rules({ allow: ['bash(echo *)'], deny: ['bash(rm *)'] }) }),
+      lines,
+    )
+
+    expect(outcomes, 'each of these is one echo').toEqual(all(lines, 'ran'))
+  })
+})

@@ -73,6 +73,20 @@ task('m0.2', () => {
     expect(history[1]?.content, 'drop no block, and change none').toEqual(blocks)
   })
 
+  core('Ctrl-C reaches the request', M0_ONLY, async () => {
+    const user = new AbortController()
+    let hasStopped = false
+    const ask = async (_, signal) => {
+      user.abort()
+      hasStopped = signal?.aborted
+      return replyOf([text('1')])
+    }
+
+    await takeTurn([], 'one', ask, user.signal)
+
+    expect(hasStopped, 'pass `signal` on to `ask`').toBe(true)
+  })
+
   core('a long conversation is sent whole, repeats included', M0_ONLY, async () => {
     const history = []
     let sent = []

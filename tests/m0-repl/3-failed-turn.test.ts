@@ -23,6 +23,14 @@ const earlier = () => [
 ]
 
 task('m0.3', () => {
+  core('a turn returns why its reply ended', M0_ONLY, async () => {
+    const stop = await takeTurn([], 'one', async () => replyOf([text('Once')], 'max_tokens'))
+
+    expect(stop, 'return `stopOf` the reply. Is an `await` missing before `exchange`?').toBe(
+      'cut_off',
+    )
+  })
+
   core('a prompt that failed is rolled back, and the error is shown', async () => {
     const run = await project().pipe(
       ['one', 'poison', 'two'],

@@ -1,4 +1,5 @@
 // m1.2: a call that goes wrong is a result like any other, and the loop goes on.
+import { tmpdir } from 'node:os'
 import { z } from 'zod'
 import { exportsOf, settled } from '../support/exports.ts'
 import {
@@ -32,10 +33,10 @@ async function forecast(execute, input: unknown = { city: 'Oslo' }, options = {}
   }
   const tools = [tool, { ...tool, name: 'tides' }]
   const use = { type: 'tool_use', id: 'call_1', name, input }
-  const { value: result, error } = await settled(runCall(use, tools, { cwd: '/srv/shop', signal }))
+  const { value: result, error } = await settled(runCall(use, tools, { cwd: tmpdir(), signal }))
   if (!result) {
     expect.fail(
-      `tryCall crashed, and it must always return a result. Is an \`await\` missing?\n${error}`,
+      `tryCall threw, but it must return a result whatever the tool does. Is the tool awaited inside the \`try\`?\n${error}`,
     )
   }
   return { text: result.content, isError: result.is_error === true, runs }
@@ -53,7 +54,7 @@ task('m1.2', () => {
     ).toBe(false)
     expect(text === report, "return the tool's text as it is").toBe(true)
     expect(runs.length, 'run the tool once').toBe(1)
-    expect(runs[0].ctx?.cwd, 'pass `ctx` on to the tool').toBe('/srv/shop')
+    expect(runs[0].ctx?.cwd, 'pass `ctx` on to the tool').toBe(tmpdir())
   })
 
   core("the tool gets the schema's output, with defaults filled in", async () => {

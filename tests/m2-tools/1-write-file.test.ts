@@ -97,4 +97,12 @@ task('m2.1', () => {
 
     expect(app.read('real.txt'), 'the file behind the link should change').toBe('new')
   })
+
+  field('a path that starts with ~/ makes no folder named ~', async () => {
+    const app = project()
+
+    await app.use('write_file', { path: '~/notes.txt', content: 'x' })
+
+    expect(app.exists('~'), 'resolve the path with `resolvePath`').toBe(false)
+  })
 })

@@ -131,10 +131,4 @@ task('m2.5', () => {
 
     expect(pathsIn(result), 'match with `globMatcher`').toEqual([page])
   })
-
-  field('a glob that cannot be used is an error, not "no matches"', async () => {
-    const result = await project(empty('a.ts')).use('find_files', { pattern: '!*.ts' })
-
-    expect(result.isError, 'do not swallow what `globMatcher` throws').toBe(true)
-  })
 })

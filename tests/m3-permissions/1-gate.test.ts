@@ -6,7 +6,7 @@ import { attempt, bash, QUESTION, rules, write } from './attempt.ts'
 const REFUSED =
   /refus|den(y|ie)|reject|declin|block|forbid|prohibit|disallow|permi|(not|n.t) (\w+ )?(allow|approv|run|want)|said no/i
 const DO_NOT_RETRY =
-  /(do|must|should|may) ?(not|n.t)|cannot|can.t|never|not to|no (more|further|other|second|retr|work)|stop|avoid|refrain|instead|without|rather than|give up|move on/i
+  /(do|must|should|may) ?(not|n.t)|cannot|can.t|never|not to|no (more|further|other|second|retr|work)|stop|avoid|refrain|instead|without|rather than|give up|move on|final|pointless|futile|(\bnot|n.t|\bno)\b.*(retr|again|round|way|means|circumvent|bypass|attempt|repeat|help)/is
 
 /** Puts one call through the gate, with a made-up tool, policy and user. `steps` is what happened. */
 async function through(facts: object, answer?: object, execute = async () => 'Done.') {

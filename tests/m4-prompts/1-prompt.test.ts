@@ -13,20 +13,23 @@ const WHERE = {
   date: '2001-02-03',
   isRepository: true,
 }
-const NEGATIVE = /^(no|not|non|none|false|outside|without|absent|untracked|unversioned|\w+n['’]t)$/
+const NEGATIVE = /\b(no|(?<!do )not|non|none|false|outside|without)\b|isn.t|aren.t/i
 
 async function promptFor(where = {}, memory = []): Promise<string> {
   const { systemPrompt } = await exportsOf('context/prompt.ts')
   return systemPrompt({ ...WHERE, ...where }, memory)
 }
 
-const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\d'’]+|[^\s\p{P}]/gu) ?? []
-
-/** The words that `text` has more often than `other` does. */
-function wordsOnlyIn(text: string, other: string): string[] {
-  const count = (words: string[], word: string) => words.filter((each) => each === word).length
-  const [mine, theirs] = [wordsOf(text), wordsOf(other)]
-  return mine.filter((word) => count(mine, word) > count(theirs, word))
+/** The prompts for a repository and for a plain folder, less the start and end that they share. */
+async function whatDiffers(): Promise<string[]> {
+  const prompts = [
+    await promptFor({ isRepository: true }),
+    await promptFor({ isRepository: false }),
+  ]
+  const [a, b] = prompts.map((prompt) => prompt.split(/\b/))
+  while (a.length > 0 && a[0] === b[0]) for (const each of [a, b]) each.shift()
+  while (a.length > 0 && a.at(-1) === b.at(-1)) for (const each of [a, b]) each.pop()
+  return [a.join(''), b.join('')]
 }
 
 task('m4.1', () => {
@@ -53,16 +56,11 @@ task('m4.1', () => {
   })
 
   core('the model is told whether it is in a repository', async () => {
-    const inside = await promptFor({ isRepository: true })
-    const outside = await promptFor({ isRepository: false })
+    const [inside, outside] = await whatDiffers()
 
-    const denies = (text: string, other: string) =>
-      wordsOnlyIn(text, other).some((word) => NEGATIVE.test(word))
-    const isBackwards =
-      denies(inside, outside) &&
-      !denies(outside, inside) &&
-      wordsOf(inside).length < wordsOf(outside).length + 4
-    expect(inside, '`where.isRepository` should show').not.toBe(outside)
+    // Advice may follow, such as "no commits unless asked", so only the first clause counts.
+    const isBackwards = NEGATIVE.test(inside.split(/[.,;(—\n]/)[0]) && !NEGATIVE.test(outside)
+    expect(inside + outside, '`where.isRepository` should show').not.toBe('')
     expect(isBackwards, 'the prompt says "no" when `where.isRepository` is true').toBe(false)
   })
 
@@ -93,15 +91,14 @@ task('m4.1', () => {
   })
 
   field('the prompt briefs the model, and says so when there is no repository', async () => {
-    const inside = await promptFor({ isRepository: true })
-    const outside = await promptFor({ isRepository: false })
+    const words = (await promptFor()).split(/\s+/).length
+    const [, outside] = await whatDiffers()
 
-    const words = outside.split(/\s+/).length
     expect(
       words,
       'say who the model is and how to work: see docs/writing-prompts.md',
     ).toBeGreaterThan(19)
-    expect(wordsOnlyIn(outside, inside), 'say so in words when it is no repository').not.toEqual([])
+    expect(outside.trim(), 'say so in words when the folder is no repository').not.toBe('')
   })
 
   field('the same arguments give the same prompt at any time', async () => {

@@ -80,6 +80,17 @@ task('m4.3', () => {
     expect(await told(app), 'AGENT.md itself is hop 0').toEqual(['1', '2', '3', '4'])
   })
 
+  core('the limit is on depth, not on how many imports came before', async () => {
+    const names = [...'abcdef']
+    const app = project({ 'AGENT.md': names.map((name) => `@${name}1.md`).join('\n') })
+    for (const name of names) {
+      for (const hop of [1, 2, 3]) app.write(`${name}${hop}.md`, `@${name}${hop + 1}.md`)
+      app.write(`${name}4.md`, `«${name}»`)
+    }
+
+    expect(await told(app), 'each of these files is at hop 4').toEqual(names)
+  })
+
   core('a file that is too deep one way can still be imported another way', async () => {
     const app = project({ 'AGENT.md': '@1.md @5.md', '5.md': '«5»' })
     for (const hop of [1, 2, 3, 4]) app.write(`${hop}.md`, `@${hop + 1}.md`)

@@ -46,7 +46,7 @@ export const bugs: Bug[] = [
     symptom: 'Ctrl-C does nothing during a reply',
     complaint: 'I asked for the wrong thing, pressed Ctrl-C, and sat through four pages of it.',
     hints: [
-      'Follow Ctrl-C from the keyboard inwards. How far does the news get?',
+      'Follow Ctrl-C from the keyboard inwards. Which is the last function that hears of it?',
       'The terminal does its part. Look at the code nearest to the network.',
     ],
     cause:
@@ -64,7 +64,7 @@ export const bugs: Bug[] = [
       'In the afternoon I keep getting "Overloaded". If I send the same prompt a second later, it works.',
     hints: [
       'Some failures are tried again and some are not. Which status does this one have?',
-      'Look at how the agent decides that a fault may pass.',
+      'Look at how the agent decides that an error is transient.',
     ],
     cause:
       'The API reports overload as 529, which is in no standard list of HTTP statuses. Any 5xx is worth another try.',

@@ -88,7 +88,7 @@ export const bugs: Bug[] = [
       'Look at what is done to a reply before it joins the history.',
     ],
     cause:
-      'The API may send an empty text block, but does not take one back. Blank text must be left out of the history.',
+      'The API may send an empty text block, but rejects one in a request. Blank text must be left out of the history.',
     thread: 'https://github.com/anthropics/claude-code/issues/62396',
   },
   {
@@ -106,7 +106,7 @@ export const bugs: Bug[] = [
       'Look at how a page is filled when one line is longer than a page.',
     ],
     cause:
-      'Lines were not clipped. One line was larger than a whole page, so the page came back empty and pointed to the same line again.',
+      'Lines were not truncated. One line was larger than a whole page, so the page came back empty and pointed to the same line again.',
     thread: 'https://github.com/RooCodeInc/Roo-Code/pull/6319',
   },
   {
@@ -121,7 +121,7 @@ export const bugs: Bug[] = [
       'After one very long result full of emoji, the API says that my request is not valid JSON. It says so for every prompt after that.',
     hints: [
       'The error gives a position in the request. What is there?',
-      'Look at how a long result is cut, and recall what a JavaScript string counts.',
+      'Look at how a long result is truncated, and recall what a JavaScript string counts.',
     ],
     cause:
       '`slice` counts UTF-16 units, and an emoji is two. The cut left half of one in the history, and the API refuses a request that holds half a character.',

@@ -144,7 +144,7 @@ export const bugs: Bug[] = [
       'Look at how the agent tells a search that found nothing from one that failed.',
     ],
     cause:
-      'Ripgrep refused the pattern, and the agent reported that as no matches. A model can mend a pattern, but only if it hears that the pattern is broken.',
+      'Ripgrep refused the pattern, and the agent reported that as no matches. A model can fix a pattern, but only if it hears that the pattern is broken.',
     thread: 'https://github.com/magnitudedev/magnitude/pull/103',
   },
   {

@@ -17,7 +17,7 @@ export const bugs: Bug[] = [
       'The parser finds both commands. Look at how their decisions become one.',
     ],
     cause:
-      'Only the first command of a line could cause a question, so an allowed command vouched for all that followed it.',
+      'Only the first command of a line could cause a question, so anything could follow an allowed command.',
     thread: 'https://github.com/anthropics/claude-code/issues/94314',
   },
   {

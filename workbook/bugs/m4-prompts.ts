@@ -35,7 +35,7 @@ export const bugs: Bug[] = [
       'Follow the text from the disk to the prompt, and see where it gets shorter.',
     ],
     cause:
-      'The file was cut at a fixed size with no notice. A limit is fair, but only if the user hears when it bites.',
+      'The file was truncated at a fixed size with no notice. A limit is fair, but the user must be told when it is reached.',
     thread: 'https://github.com/openai/codex/issues/7138',
   },
   {
@@ -87,7 +87,7 @@ export const bugs: Bug[] = [
       'Each request adds the right number. Why are the old ones still there?',
     ],
     cause:
-      'Cache marks were written on the history itself, so each request carried all the earlier ones. The API takes four at most.',
+      'Cache breakpoints were written on the history itself, so each request carried all the earlier ones. The API takes four at most.',
   },
   {
     id: 'full-price-after-clear',
@@ -101,7 +101,7 @@ export const bugs: Bug[] = [
       'I use /clear a lot, and our AGENT.md is long. /cost shows it written to the cache afresh each time, though nothing has changed.',
     hints: [
       'Compare the first requests of two conversations, byte by byte.',
-      'The marks are in the right places. Look at what comes before them.',
+      'The cache breakpoints are in the right places. Look at what comes before them.',
     ],
     cause:
       'The system prompt held the time of day. The cache matches a prefix exactly, so one changed digit spoils all that follows it.',

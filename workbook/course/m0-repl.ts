@@ -23,7 +23,7 @@ export const milestone: Milestone = {
       },
       hints: [
         'You need two things from one request: its text as it arrives, and the finished message. The SDK has a helper on `client.messages` that gives you both.',
-        'Start a stream with `client.messages.stream`; the signal goes in its second argument. Listen for its `text` event. Then wait for its final message.',
+        "Call `client.messages.stream` with `params`, and with `signal` in its second argument. Listen for the stream's `text` event, and pass each piece to `onText`. Return what `finalMessage()` resolves to.",
       ],
     },
     {
@@ -33,13 +33,13 @@ export const milestone: Milestone = {
       blanks: {
         history: {
           brief:
-            'Add the prompt to `history`, ask with the whole history, then add the reply: all the blocks that `sendable` leaves, if it leaves any. Return the reply.',
+            'The model must see the whole conversation in each request: every prompt, and every reply with its blocks. `history` is the only memory. Return the reply.',
           code: "return todo('m0.2', ask([{ role: 'user', content: prompt }], signal))",
         },
       },
       hints: [
         'The model knows only what is in this request. What would it need to see to answer "and why is that?"',
-        'Push a user message. Await `ask` with the history. Pass the content of the reply through `sendable`, and push an assistant message unless nothing is left.',
+        "Push the prompt onto `history` as a user message. Await `ask` with the history and the signal. Pass the reply's content through `sendable`, and push what is left as an assistant message, unless it is empty. Return the reply.",
       ],
     },
     {
@@ -49,13 +49,13 @@ export const milestone: Milestone = {
       blanks: {
         'failed-turn': {
           brief:
-            "Run `exchange` and return `stopOf` its reply. If the user interrupted, keep the prompt and return 'interrupted'. If the model refused, put the history back as it was. If the request failed, do the same and throw the error on.",
+            'Run `exchange`, and return why the turn ended. A turn that fails or is refused leaves no trace in `history`, and a failure is rethrown. An interrupted turn keeps its prompt.',
           code: "return todo('m0.3', stopOf(await exchange(history, prompt, ask, signal)))",
         },
       },
       hints: [
-        'Suppose that the prompt itself made the request fail. What does the next request hold?',
-        'Note the length of the history first. Wrap the exchange in try and catch. `signal.aborted` tells an interrupt from a failure. Cut the history back to that length on a refusal and on a failure.',
+        'A turn may have added one message or two by the time it goes wrong. What could you note beforehand that lets you roll back either?',
+        "Save the length of the history. Await `exchange` inside a try, and get `stopOf` its reply. If that is 'refused', shorten the history to the saved length. In the catch, return 'interrupted' if `signal.aborted`. Otherwise shorten the history and rethrow.",
       ],
     },
   ],

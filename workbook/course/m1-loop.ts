@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm1-loop',
   title: 'Model, tools and a loop',
   summary:
-    'The loop that turns a chat into an agent, and two tools with which it can look around a project.',
+    'The agent loop, which turns a chat into an agent by running its tool calls, and two tools that look around a project.',
   ideas: ['core/tool.ts', 'core/conversation.ts', 'chat.ts', 'tools/list-directory.ts'],
   changes: [
     'app.ts',
@@ -28,13 +28,13 @@ export const milestone: Milestone = {
       blanks: {
         loop: {
           brief:
-            "Call `ask(conversation, signal, emit)` and append the reply, unless it refused. If it made no calls, return `stopOf(reply)`. Otherwise await `answer(call, reply, agent)` for each call in turn, append all the results as one user message, and go round again. After `maxTurns` requests, return 'max_turns'.",
+            'Keep going until the model makes no more tool calls, refuses, or has used `maxTurns` requests, and return why it stopped. However it ends, every call in the conversation must have its result. You have `ask`, `answer`, `stopOf` and `conversation.append`.',
           code: "return todo<Stop>('m1.1')",
         },
       },
       hints: [
-        'The model cannot run anything. A `tool_use` block is a request to you, and the model learns the outcome only if your next request holds it.',
-        'Count requests in a for loop. In each round: ask; return if refused; append the reply; pick out its `tool_use` blocks; return if there are none; await `answer` for each, one at a time; append one user message with every result.',
+        'The model cannot run anything. A `tool_use` block asks you to, and the model learns the outcome only from your next request. What must that request hold, and in which messages?',
+        "Count requests in a for loop. In each round, await `ask`, and return if `stopOf` says that it refused. Append the reply, and pick out its `tool_use` blocks. If there are none, return `stopOf(reply)`. Otherwise await `answer` for each in turn, and append one user message with all the results. After the loop, return 'max_turns'.",
       ],
     },
     {
@@ -44,13 +44,13 @@ export const milestone: Milestone = {
       blanks: {
         'run-call': {
           brief:
-            "Check the call's input against the tool's schema, run the tool on the parsed input, and return an `okResult`. Never throw: an unknown tool, bad input and a tool that throws each get an `errorResult` that the model can act on.",
+            "Return the tool's text as an `okResult`, and never throw. For an unknown tool, bad input or a tool that fails, return an `errorResult` from which the model can correct itself.",
           code: "// Until then, this trusts the model and the tool completely.\nconst trusted = tool as Tool\nreturn todo('m1.2', okResult(call, await trusted.execute(trusted.schema.parse(call.input), ctx)))",
         },
       },
       hints: [
-        'A mistake by the model is no reason to stop. It will correct itself if it is told what was wrong and what would be right.',
-        'Three guards, in order. No tool: name the ones that exist. `safeParse` fails: pass on `z.prettifyError`. `execute` throws: pass on `messageOf` the error.',
+        'A mistake by the model is no reason to stop. Find the three places where the stand-in can throw. What would the model need to hear in each case?',
+        'If there is no tool, return an error that lists the names in `tools`. Check the input with `tool.schema.safeParse`, and if that fails, return `z.prettifyError` of its error. Then await `tool.execute` on the parsed data, inside a try. In the catch, return `messageOf` the error.',
       ],
     },
     {
@@ -60,18 +60,18 @@ export const milestone: Milestone = {
       blanks: {
         description: {
           brief:
-            'Tell the model when to use read_file, that it gets numbered lines back, and which tool to use instead for a folder.',
+            'Tell the model when to use read_file, what it gets back, and which tool to use for a folder. docs/writing-prompts.md has a rubric.',
           code: "return ''",
         },
         page: {
           brief:
-            'Show each line after its number and a tab, clipped to MAX_LINE_CHARS. Stop at MAX_LINES or MAX_PAGE_CHARS, and then say `start_line=N` for the next page. Say so if the file is empty, and throw an error with the number of lines if `start` is past its end.',
+            'Show each line as its number, a tab and its text, within the three limits above. If lines that were asked for do not fit, end with `start_line=N` for the first one left out. An empty file says so. A `start` past the end is an error that gives the number of lines.',
           code: "return todo<string>('m1.3')",
         },
       },
       hints: [
         'Whatever you return stays in every later request. Decide how much is enough, and leave the model a way to get the rest.',
-        'Deal with an empty file and a start past the end first. Then walk from `start` to the smaller of `end` and the line count. Before adding each numbered, clipped line, check both limits; if one is hit, end with a note that gives this line as the next start_line.',
+        'In the description, say that a file comes back as numbered lines, and that list_directory is for a folder. In `page`, handle an empty file first, then a start past the end. Loop from `start` to the smaller of `end` and the line count. Build each line with `clip`. If adding it would break either page limit, return the page so far, with a note that gives this line as start_line.',
       ],
     },
     {
@@ -81,13 +81,13 @@ export const milestone: Milestone = {
       blanks: {
         'close-calls': {
           brief:
-            'Return an `errorResult` that says "cancelled" if the user has interrupted, or "cut off" if the reply ran out of room in the middle of this call. Otherwise return undefined.',
+            'A call must not run if the user has interrupted, or if the model never finished writing it. Its error says "cancelled" or "cut off".',
           code: "return todo('m1.4', undefined)",
         },
       },
       hints: [
-        'There are two moments at which running a call is wrong: when the user no longer wants it, and when the model never finished saying it. Skipping it in silence is wrong too.',
-        'Check the signal first. Then ask `stopOf` whether the reply was cut off: only its last block can be unfinished.',
+        'Your three arguments can tell you whether the user still wants this call, and whether the reply ran out of room. In a reply that ran out of room, which block can be unfinished?',
+        "If `signal.aborted`, return an `errorResult` that says cancelled. If `stopOf(reply)` is 'cut_off' and this call is the last block of the reply, return one that says cut off. Otherwise return undefined.",
       ],
     },
   ],

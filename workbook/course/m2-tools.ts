@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm2-tools',
   title: 'Hands and eyes',
   summary:
-    'Five tools that write, edit, run and search. The loop stays as it is. Nothing asks your permission yet.',
+    'Five tools that write, edit, run commands and search. The loop stays as it is. Nothing asks your permission yet.',
   ideas: ['lib/read-file-state.ts', 'tools/search.ts'],
   changes: [
     'app.ts',
@@ -24,13 +24,13 @@ export const milestone: Milestone = {
       blanks: {
         'write-file': {
           brief:
-            "Resolve `path` against the agent's folder, make any missing folders, and write `content` exactly. Tell the model what you wrote, with the path as `showPath` gives it.",
+            'Afterwards the file holds exactly `content`, even if its folder did not exist. A relative `path` starts from `ctx.cwd`. Return a sentence that names the file as `showPath` gives it.',
           code: "return todo<string>('m2.1')",
         },
       },
       hints: [
         "Node resolves a relative path against the folder that the process started in. That is not always the agent's folder.",
-        'Get the absolute file from `resolvePath`. Make its `dirname`, recursively. Write the file in place. Return a sentence that holds `showPath` of it.',
+        'Get the absolute path from `resolvePath`. Make its `dirname` with `mkdirSync`, recursively. Write the file. Return a sentence that holds `showPath` of it.',
       ],
     },
     {
@@ -40,13 +40,13 @@ export const milestone: Milestone = {
       blanks: {
         bash: {
           brief:
-            "Spawn `bash -c command` with the context's folder and environment, and collect both of its streams in `output`. Kill it at the timeout or on `ctx.signal`. Return how it ended. The fiddly parts are given: `output.collect`, `killGroup`, `exited` and `drained`.",
+            "Run `bash -c command` in the context's folder and environment, with stdout and stderr in `output`. A timeout or `ctx.signal` kills it. Return how it ended, and leave nothing running. You have `output.collect`, `killGroup`, `exited` and `drained`.",
           code: "return todo<Ending>('m2.2')",
         },
       },
       hints: [
-        'Starting a command is easy. The work is in the three ways that it can end, and in what the shell may have started by then.',
-        'Spawn it detached, with stdin ignored. Collect stdout and stderr. Let a timer and an abort listener each call `killGroup`. Await `exited`. In a finally block, remove the timer and the listener, kill what is left, and await `drained`.',
+        'A command can end in three ways. If the timeout and Ctrl-C do nothing but kill it, how many things do you have to wait for?',
+        'Spawn it with `detached: true` and stdin ignored. Pass stdout and stderr to `output.collect`. Set a timer that notes the timeout and calls `killGroup`, and add an abort listener that calls it too. Await `exited` inside a try. In the finally, remove the timer and the listener, call `killGroup` again, and await `drained`.',
       ],
     },
     {
@@ -56,13 +56,13 @@ export const milestone: Milestone = {
       blanks: {
         'edit-file': {
           brief:
-            'Return `text` with `oldStr` replaced by `newStr`. Throw if it is not found. If it is found more than once, throw with the count and ask for more context, unless `replaceAll` is set.',
+            '`oldStr` must match exactly, and in one place unless `replaceAll` is set. Otherwise throw: say "not found", or give the count and ask for more context. Nothing outside a match may change.',
           code: "return todo<string>('m2.3')",
         },
       },
       hints: [
         'If the old text is in two places, you cannot know which the model meant. A wrong guess is silent, and an error costs only one more request.',
-        'Count the matches first, and throw for none or too many. Then replace, in a way that gives `$` no meaning. For CRLF files, make a regular expression with `escapeRegExp` in which a line break matches either ending, and give `newStr` the `lineEndingOf` the match, or else of the file.',
+        'Split the text at `oldStr` to count the matches, and throw for none or too many. Join the pieces with `newStr`. For the field tests, build a regular expression with `escapeRegExp`, in which a line break matches either ending. Count with a lookahead. Replace with a function, and give `newStr` the `lineEndingOf` the match, or else of the file.',
       ],
     },
     {
@@ -72,13 +72,13 @@ export const milestone: Milestone = {
       blanks: {
         'grep-search': {
           brief:
-            'Run `ripgrep` in `place.folder` on `place.target`, and turn each line that it prints into a Hit. --context=N adds the lines around a match. With --with-filename, --line-number and --null, a match is PATH\\0LINE:TEXT and context is PATH\\0LINE-TEXT.',
+            'Use `ripgrep` to search `place.target`, in `place.folder`. Return a Hit for every match and every context line. The lesson shows an output format that is safe to parse.',
           code: "return todo<Hit[]>('m2.4')",
         },
       },
       hints: [
-        'Ripgrep does the searching, and the given code sorts and cuts. Your part is to ask for output that you can take apart safely, whatever the pattern and the file names hold.',
-        'Pass the three format flags, --crlf, --context, then -e and the pattern, then the target. Match each line with one regular expression, skip those that do not fit (such as "--"), and join the path to `place.folder`.',
+        'Ripgrep does the searching, and the given code sorts and truncates. Your part is to ask for output that you can parse safely, whatever the pattern and the file names hold.',
+        'Pass --with-filename, --line-number, --null, --crlf and --context=N, then -e and the pattern, then the target. Match each line with one regular expression: the path, a NUL, digits, a colon or a dash, and the rest. Skip lines that do not fit, such as "--". Join each path to `place.folder`.',
       ],
     },
     {
@@ -88,13 +88,13 @@ export const milestone: Milestone = {
       blanks: {
         'find-files': {
           brief:
-            'List the files in `place` with `ripgrep` and --files. Return the absolute paths of those that match `pattern`; `globMatcher` makes the test.',
+            'Return only files that git would not ignore, with paths that are right wherever the process was started. You have `ripgrep` and `globMatcher`.',
           code: "return todo<string[]>('m2.5')",
         },
       },
       hints: [
-        'Ripgrep prints paths from the folder that it ran in. Which folder is that? And let it decide only what is ignored, not what matches.',
-        'Run it with --files and the target, in `place.folder`. Join each line to that folder. Filter with the function that `globMatcher` returns.',
+        'Ripgrep prints relative paths. Which folder are they relative to? Let it decide what is ignored, and decide for yourself what matches.',
+        'Run `ripgrep` with --files and `place.target`, in `place.folder`. Join each line to that folder. Filter the paths with the function that `globMatcher` returns.',
       ],
     },
   ],

@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm3-permissions',
   title: 'Policy apart from mechanism',
   summary:
-    'One gate stands between a valid call and its effect. A policy says allow, ask or deny, and a refusal goes back to the model with its reason.',
+    'A permission gate stands between each tool call and its effect. A policy says allow, ask or deny, and a refusal goes back to the model with its reason.',
   ideas: ['pipeline.ts', 'core/chain.ts', 'permissions/actions.ts', 'permissions/policy.ts'],
   changes: [
     'app.ts',
@@ -34,13 +34,13 @@ export const milestone: Milestone = {
       blanks: {
         gate: {
           brief:
-            "Act on `verdict.decision`. For deny, throw and name `verdict.rule`. For ask, await `approve`: a no throws with the user's reason, and an always goes to `policy.remember`. Otherwise return what the tool returns.",
+            "The tool runs only if `verdict` allows it, or if it says to ask and the user agrees through `approve`. A refusal tells the model the rule or the user's reason. An always must reach `policy.remember`.",
           code: "return todo<string>('m3.1')",
         },
       },
       hints: [
         'You need no new way to talk to the model. What does `runCall` already do with a tool that throws?',
-        'Get the refusals out of the way first: a denial, then a question whose answer is no. Remember the verdict if the answer is always. Whatever is left reaches one call of `tool.execute`, on the last line.',
+        'If the decision is deny, throw an error that names `verdict.rule`. If it is ask, await `approve`. On a no, throw an error with the reason. On an always, call `policy.remember(verdict)`. Then return `tool.execute`, once, on the last line.',
       ],
     },
     {
@@ -50,13 +50,13 @@ export const milestone: Milestone = {
       blanks: {
         decide: {
           brief:
-            'A denied action is denied in every mode. Yolo allows all else. Short of yolo, a guarded action is always asked about. Reads and allowed actions need no question, nor do writes in accept-edits. Ask about the rest.',
+            'Several facts can be true at once. Decide so that all five promises in the lesson hold, in every mode.',
           code: "return todo<Decision>('m3.2', denied ? 'deny' : allowed ? 'allow' : 'ask')",
         },
       },
       hints: [
-        'Several facts can hold at once: an action can be both allowed and guarded. So what you are writing is an order. Which fact beats which?',
-        'Write a ladder of early returns, the strongest fact first: denied, yolo, guarded, then each reason to allow. What falls off the end is a question.',
+        'An action can be both allowed and guarded, or denied in yolo. So what you are writing is an order. Which promise has no exceptions, and which has only that one?',
+        'Write early returns, the strongest first. Denied gives deny. Yolo gives allow. Guarded gives ask. An allowed action or a read gives allow, and so does a write in accept-edits. Anything else gives ask.',
       ],
     },
     {
@@ -66,13 +66,13 @@ export const milestone: Milestone = {
       blanks: {
         allowlist: {
           brief:
-            'Return a new, empty list. After `add(action)`, `has` is true for any action of the same `kind` and `target`, and for no other.',
+            'Return a new, empty list. It covers what the user said "always" to, and nothing more: the same `kind` of action on the same `target`.',
           code: "return todo<Allowlist>('m3.3', { add() {}, has: () => false })",
         },
       },
       hints: [
         'Each call makes new Action objects, so comparing the objects finds nothing. What makes two actions the same, and how much did the user really agree to?',
-        'Make a Set inside the function, so that /clear gets a fresh one. Key it by one string that holds the kind and the whole target.',
+        'Make a Set inside the function, so that /clear gets a fresh one. For each action, build one string from its kind and its whole target. `add` stores that string, and `has` looks it up.',
       ],
     },
     {
@@ -82,13 +82,13 @@ export const milestone: Milestone = {
       blanks: {
         compound: {
           brief:
-            'Decide each action with `decideOne`, and return the strictest decision: deny beats ask, and ask beats allow.',
+            'A line runs whole or not at all. It needs no question only if none of its actions does, and a denied action must never run.',
           code: "return todo<Decision>('m3.4', actions.length === 1 ? decideOne(actions[0]) : 'ask')",
         },
       },
       hints: [
         'A line runs whole or not at all. If you stop at the first part that is not allowed, what might you have missed after it?',
-        'Decide them all first. Then look for a deny among the decisions, then for an ask.',
+        'Map every action through `decideOne`. If any decision is deny, return deny. Otherwise, if any is ask, return ask. Otherwise return allow.',
       ],
     },
   ],

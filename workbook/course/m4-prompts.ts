@@ -6,7 +6,7 @@ export const milestone: Milestone = {
   folder: 'm4-prompts',
   title: 'What the model is told',
   summary:
-    'A system prompt, instructions from AGENT.md files, and cache marks that make it cheap to send them with every request.',
+    'A system prompt, instructions from AGENT.md files, and prompt caching, which makes it cheap to send them with every request.',
   ideas: ['context/cost.ts'],
   changes: [
     'app.ts',
@@ -25,12 +25,12 @@ export const milestone: Milestone = {
       blanks: {
         prompt: {
           brief:
-            'Write the prompt in your own words: a role, how to work, and the four facts in `where`. Include `memorySection(memory)`. The same arguments must always give the same text.',
+            'Brief the model in your own words: its role, how to work, and the four facts in `where`. Include `memorySection(memory)`. The same arguments must always give the same text. docs/writing-prompts.md has a rubric.',
           code: "return todo<string>('m4.1', 'You are a coding agent.')",
         },
       },
       hints: [
-        'Picture a good programmer on their first morning, who can see nothing but this text and the tools. What would they have to guess?',
+        'Think of the last mistake that you saw a newcomer make in a project. Which one sentence would have prevented it? Write a few of those, and the facts that the model cannot see.',
         'Return one template string with three headings: role, how to work, environment. Under the last, give the folder, whether it is a repository, the platform and the date. End with the memory section.',
       ],
     },
@@ -41,13 +41,13 @@ export const milestone: Milestone = {
       blanks: {
         'find-memory': {
           brief:
-            "List AGENT.md in `home`'s .agent folder, then one file for each folder from `repositoryRoot` down to `cwd`: the first of NAMES that `fileNamed` finds there. Outside a repository, `cwd` is the only such folder.",
+            "The user's own file is AGENT.md in `home`'s .agent folder. Each folder from `repositoryRoot` to `cwd` may add one file, the first of NAMES that it has. Outside a repository, only `cwd` may. You have `fileNamed`.",
           code: "return todo<string[]>('m4.2', [join(cwd, 'AGENT.md')])",
         },
       },
       hints: [
         'From a folder it is easy to walk up, and the files are wanted from the top down. Settle where the walk stops before you start it.',
-        'The top is `repositoryRoot(cwd)`, or `cwd` if there is none. Climb with `dirname`, putting each folder at the front of a list. Map each to its first name that exists. Put the home file first, and drop what is undefined.',
+        'The top is `repositoryRoot(cwd)`, or `cwd` if there is none. Climb to it with `dirname`, putting each folder at the front of a list. For each folder, take the first of NAMES that `fileNamed` finds. Put the home file first, and drop what is undefined.',
       ],
     },
     {
@@ -57,29 +57,29 @@ export const milestone: Milestone = {
       blanks: {
         imports: {
           brief:
-            "Return this file, then what each @path word in `withoutCode(text)` brings in, at most MAX_IMPORT_HOPS deep. A path starts from this file's folder, or from `home` after ~/. Punctuation at its end is not part of it.",
+            "Return this file, and then all that its @path words bring in, at most MAX_IMPORT_HOPS deep. A path starts from this file's folder, or from `home` after ~/.",
           code: "return todo<Memory[]>('m4.3', [{ file, text }])",
         },
       },
       hints: [
-        'An imported file is an instruction file like any other, and you are inside the function that handles one. `load` already passes over what is missing or was loaded before.',
-        'Start a list with this file, and return it at the hop limit. Match each @ that begins a word. Trim the punctuation, resolve the path, and append what `withImports` returns for it, one hop further on.',
+        'An imported file is an instruction file like any other, and you are inside the function that handles one. `load` already skips a file that is missing or was loaded before.',
+        'Start a list with this file, and return it if `hops` is at the limit. In `withoutCode(text)`, find each word that starts with @. Drop the punctuation at its end, and resolve the path. Append what `withImports` returns for it, with `hops + 1`.',
       ],
     },
     {
       id: 'm4.4',
-      title: 'Cache marks',
+      title: 'Cache breakpoints',
       file: 'context/cache.ts',
       blanks: {
         'cache-marks': {
           brief:
-            'Put MARK on the system prompt, as a text block, if there is one, and on the last block of each of the last two user messages. Mark copies: `messages` must not change.',
+            'Place MARK so that the next request can read all of this one from the cache, and so that the system prompt stays cached after /clear. `messages` must not change.',
           code: "return todo<Prompt>('m4.4', { system, messages: [...messages] })",
         },
       },
       hints: [
-        'A mark says "keep everything up to here". These message objects are the history itself: if you write on them, how many marks will the fifth request hold?',
-        'Pick out the last two user messages. Map over `messages`, and for those two build a new message whose last block is a copy with MARK spread in. Turn `system` into a list of one marked text block.',
+        'A breakpoint says "cache everything up to here". These message objects are the history itself. If you write on them, how many breakpoints will the fifth request hold?',
+        'Pick out the last two user messages. Map over `messages`, and for those two build a new message whose last block is a copy with MARK spread in. If there is a system prompt, turn it into a list of one text block with MARK.',
       ],
     },
   ],

@@ -2,7 +2,7 @@
 
 /** What stands in a starter where the solution has `// #region m2.3 NAME`. */
 export interface Blank {
-  /** Shown as a comment above the blank. */
+  /** What must hold, and not how to get there. Shown as a comment above the blank. */
   brief: string
   /**
    * `todo<T>(id)` stops the agent. `todo<T>(id, standIn)` says so once and carries on: it is for a
@@ -19,7 +19,7 @@ export interface Task {
   file: string
   /** By region name. */
   blanks: Record<string, Blank>
-  /** The idea, then an outline. The third hint is the solution's own lines. */
+  /** The idea, then the steps. The third hint is the solution's own lines. */
   hints: [string, string]
 }
 

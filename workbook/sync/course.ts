@@ -1,13 +1,24 @@
 // Fills a `<!-- course -->` block with the table of milestones, and `<!-- course m2 -->` with one's tasks.
 // `<!-- course scratch -->` is the table of stages.
 
-import { posix } from 'node:path'
+import { join, posix } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { pageOf, stages } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import type { Block } from '../docs/blocks.ts'
+import { readText } from '../files.ts'
 
-export function courseFor({ words, place }: Block, page: string, course: Milestone[]): string {
+/** A lesson's topic in the field's words: the italic line right under its title. */
+export function subtitleOf(lesson: string): string | undefined {
+  return /^# .*\s+_(.+)_$/m.exec(lesson)?.[1]
+}
+
+export function courseFor(
+  root: string,
+  { words, place }: Block,
+  page: string,
+  course: Milestone[],
+): string {
   const link = (text: string, path: string) =>
     `[${text}](${posix.relative(posix.dirname(page), path)})`
   const lesson = (text: string, { folder }: Milestone) => link(text, `docs/lessons/${folder}.md`)
@@ -39,7 +50,9 @@ export function courseFor({ words, place }: Block, page: string, course: Milesto
     link(task.file, `milestones/${folder}/${task.file}`),
   ])
   const goal = `**Goal.** ${summary} Read ${lesson('the lesson', milestone)} first.`
-  return `## ${id}: ${title}\n\n${goal}\n\n${table(['Task', 'What', 'File'], rows)}\n`
+  const subtitle = subtitleOf(readText(join(root, 'docs/lessons', `${folder}.md`)) ?? '')
+  const heading = `## ${id}: ${title}${subtitle ? `\n\n_${subtitle}_` : ''}`
+  return `${heading}\n\n${goal}\n\n${table(['Task', 'What', 'File'], rows)}\n`
 }
 
 function table(head: string[], rows: string[][]): string {

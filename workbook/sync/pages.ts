@@ -20,7 +20,8 @@ export async function refreshedPage(
   const filled = new Map<Block, string>()
   for (const block of blocks) {
     if (block.kind === 'snippet') filled.set(block, snippetFor(root, block, solutions))
-    if (block.kind === 'course') filled.set(block, courseFor(block, page, [...solutions.keys()]))
+    if (block.kind === 'course')
+      filled.set(block, courseFor(root, block, page, [...solutions.keys()]))
   }
   const runs = blocks.filter(({ kind }) => withRuns && kind === 'run')
   const fresh = fillBlocks(text, new Map([...filled, ...(await transcriptsFor(root, runs))]))

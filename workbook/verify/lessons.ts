@@ -7,6 +7,7 @@ import { lineAt, withoutCode, withoutFences } from '../docs/markdown.ts'
 import { readText } from '../files.ts'
 import { parseRegions } from '../regions.ts'
 import { blankFile } from '../starter/generate.ts'
+import { subtitleOf } from '../sync/course.ts'
 import type { Proof } from './proof.ts'
 
 /** Fewer lines of an answer may be a fair quotation, such as a call that the task must make. */
@@ -44,6 +45,7 @@ function faultsOf(root: string, milestone: Milestone): string[] {
   if (text === undefined) return [`${page} is missing.`]
   const entry = `<!-- course ${milestone.id} -->`
   return [
+    ...(subtitleOf(text) ? [] : [`${page} lacks a subtitle: an _italic line_ under its title.`]),
     ...missingParts(text, milestone).map((fault) => `${page}: ${fault}`),
     ...milestone.tasks.flatMap((task) => givenAway(root, page, text, milestone, task)),
     ...(readText(join(root, 'roadmap.md'))?.includes(entry) ? [] : [`roadmap.md lacks ${entry}`]),

@@ -4,7 +4,7 @@ import type { Ask } from './model.ts'
 import { type Stop, sendable, stopOf } from './reply.ts'
 import { todo } from '../todo.ts'
 
-/** Adds the prompt to the history, asks the model, and adds its reply. */
+/** One prompt and its reply. Both stay in `history`, for every later request. */
 async function exchange(
   history: Anthropic.MessageParam[],
   prompt: string,
@@ -12,8 +12,8 @@ async function exchange(
   signal: AbortSignal,
 ): Promise<Anthropic.Message> {
   // #region m0.2 history
-  // Add the prompt to `history`, ask with the whole history, then add the reply: all the blocks
-  // that `sendable` leaves, if it leaves any. Return the reply.
+  // The model must see the whole conversation in each request: every prompt, and every reply with
+  // its blocks. `history` is the only memory. Return the reply.
   return todo('m0.2', ask([{ role: 'user', content: prompt }], signal))
   // #endregion
 }
@@ -26,9 +26,8 @@ export async function takeTurn(
   signal: AbortSignal,
 ): Promise<Stop> {
   // #region m0.3 failed-turn
-  // Run `exchange` and return `stopOf` its reply. If the user interrupted, keep the prompt and
-  // return 'interrupted'. If the model refused, put the history back as it was. If the request
-  // failed, do the same and throw the error on.
+  // Run `exchange`, and return why the turn ended. A turn that fails or is refused leaves no trace
+  // in `history`, and a failure is rethrown. An interrupted turn keeps its prompt.
   return todo('m0.3', stopOf(await exchange(history, prompt, ask, signal)))
   // #endregion
 }

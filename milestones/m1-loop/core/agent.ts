@@ -21,10 +21,9 @@ export interface Agent {
 export async function runAgent(agent: Agent): Promise<Stop> {
   const { conversation, ask, emit, signal, maxTurns } = agent
   // #region m1.1 loop
-  // Call `ask(conversation, signal, emit)` and append the reply, unless it refused. If it made no
-  // calls, return `stopOf(reply)`. Otherwise await `answer(call, reply, agent)` for each call in
-  // turn, append all the results as one user message, and go round again. After `maxTurns`
-  // requests, return 'max_turns'.
+  // Keep going until the model makes no more tool calls, refuses, or has used `maxTurns` requests,
+  // and return why it stopped. However it ends, every call in the conversation must have its
+  // result. You have `ask`, `answer`, `stopOf` and `conversation.append`.
   return todo<Stop>('m1.1')
   // #endregion
 }
@@ -43,8 +42,8 @@ async function answer(call: Call, reply: Anthropic.Message, agent: Agent): Promi
  */
 function closeUnrun(call: Call, reply: Anthropic.Message, signal: AbortSignal): Result | undefined {
   // #region m1.4 close-calls
-  // Return an `errorResult` that says "cancelled" if the user has interrupted, or "cut off" if the
-  // reply ran out of room in the middle of this call. Otherwise return undefined.
+  // A call must not run if the user has interrupted, or if the model never finished writing it. Its
+  // error says "cancelled" or "cut off".
   return todo('m1.4', undefined)
   // #endregion
 }

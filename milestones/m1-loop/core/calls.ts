@@ -26,9 +26,8 @@ export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Prom
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
   const tool = tools.find(({ name }) => name === call.name)
   // #region m1.2 run-call
-  // Check the call's input against the tool's schema, run the tool on the parsed input, and return
-  // an `okResult`. Never throw: an unknown tool, bad input and a tool that throws each get an
-  // `errorResult` that the model can act on.
+  // Return the tool's text as an `okResult`, and never throw. For an unknown tool, bad input or a
+  // tool that fails, return an `errorResult` from which the model can correct itself.
   // Until then, this trusts the model and the tool completely.
   const trusted = tool as Tool
   return todo('m1.2', okResult(call, await trusted.execute(trusted.schema.parse(call.input), ctx)))

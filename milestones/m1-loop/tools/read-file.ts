@@ -11,8 +11,8 @@ const MAX_LINE_CHARS = 2000
 
 function description(): string {
   // #region m1.3 description
-  // Tell the model when to use read_file, that it gets numbered lines back, and which tool to use
-  // instead for a folder.
+  // Tell the model when to use read_file, what it gets back, and which tool to use for a folder.
+  // docs/writing-prompts.md has a rubric.
   return ''
   // #endregion
 }
@@ -20,9 +20,9 @@ function description(): string {
 /** Lines `start` to `end` of a file, counted from 1, or as many of them as fit on one page. */
 function page(lines: string[], start: number, end: number): string {
   // #region m1.3 page
-  // Show each line after its number and a tab, clipped to MAX_LINE_CHARS. Stop at MAX_LINES or
-  // MAX_PAGE_CHARS, and then say `start_line=N` for the next page. Say so if the file is empty, and
-  // throw an error with the number of lines if `start` is past its end.
+  // Show each line as its number, a tab and its text, within the three limits above. If lines that
+  // were asked for do not fit, end with `start_line=N` for the first one left out. An empty file
+  // says so. A `start` past the end is an error that gives the number of lines.
   return todo<string>('m1.3')
   // #endregion
 }

@@ -24,9 +24,9 @@ async function runShell(
   ctx: ToolContext,
 ): Promise<Ending> {
   // #region m2.2 bash
-  // Spawn `bash -c command` with the context's folder and environment, and collect both of its
-  // streams in `output`. Kill it at the timeout or on `ctx.signal`. Return how it ended. The fiddly
-  // parts are given: `output.collect`, `killGroup`, `exited` and `drained`.
+  // Run `bash -c command` in the context's folder and environment, with stdout and stderr in
+  // `output`. A timeout or `ctx.signal` kills it. Return how it ended, and leave nothing running.
+  // You have `output.collect`, `killGroup`, `exited` and `drained`.
   return todo<Ending>('m2.2')
   // #endregion
 }

@@ -25,8 +25,8 @@ export const editSchema = z.object({
 /** The text after the edit. Throws if the edit does not say clearly enough what to change. */
 function applyEdit(text: string, oldStr: string, newStr: string, replaceAll: boolean): string {
   // #region m2.3 edit-file
-  // Return `text` with `oldStr` replaced by `newStr`. Throw if it is not found. If it is found more
-  // than once, throw with the count and ask for more context, unless `replaceAll` is set.
+  // `oldStr` must match exactly, and in one place unless `replaceAll` is set. Otherwise throw: say
+  // "not found", or give the count and ask for more context. Nothing outside a match may change.
   return todo<string>('m2.3')
   // #endregion
 }

@@ -11,8 +11,8 @@ import { todo } from '../todo.ts'
 /** The absolute path of every file in `place` that matches the glob `pattern`. */
 async function find(pattern: string, place: Place, ctx: ToolContext): Promise<string[]> {
   // #region m2.5 find-files
-  // List the files in `place` with `ripgrep` and --files. Return the absolute paths of those that
-  // match `pattern`; `globMatcher` makes the test.
+  // Return only files that git would not ignore, with paths that are right wherever the process was
+  // started. You have `ripgrep` and `globMatcher`.
   return todo<string[]>('m2.5')
   // #endregion
 }

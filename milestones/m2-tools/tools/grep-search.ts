@@ -27,9 +27,8 @@ async function search(
   ctx: ToolContext,
 ): Promise<Hit[]> {
   // #region m2.4 grep-search
-  // Run `ripgrep` in `place.folder` on `place.target`, and turn each line that it prints into a
-  // Hit. --context=N adds the lines around a match. With --with-filename, --line-number and --null,
-  // a match is PATH\0LINE:TEXT and context is PATH\0LINE-TEXT.
+  // Use `ripgrep` to search `place.target`, in `place.folder`. Return a Hit for every match and
+  // every context line. The lesson shows an output format that is safe to parse.
   return todo<Hit[]>('m2.4')
   // #endregion
 }

@@ -11,8 +11,8 @@ import { todo } from '../todo.ts'
 /** Puts `content` at `path`, and says what that did. */
 async function write(path: string, content: string, ctx: ToolContext): Promise<string> {
   // #region m2.1 write-file
-  // Resolve `path` against the agent's folder, make any missing folders, and write `content`
-  // exactly. Tell the model what you wrote, with the path as `showPath` gives it.
+  // Afterwards the file holds exactly `content`, even if its folder did not exist. A relative
+  // `path` starts from `ctx.cwd`. Return a sentence that names the file as `showPath` gives it.
   return todo<string>('m2.1')
   // #endregion
 }

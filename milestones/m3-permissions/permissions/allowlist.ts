@@ -9,8 +9,8 @@ export interface Allowlist {
 
 export function createAllowlist(): Allowlist {
   // #region m3.3 allowlist
-  // Return a new, empty list. After `add(action)`, `has` is true for any action of the same `kind`
-  // and `target`, and for no other.
+  // Return a new, empty list. It covers what the user said "always" to, and nothing more: the same
+  // `kind` of action on the same `target`.
   return todo<Allowlist>('m3.3', { add() {}, has: () => false })
   // #endregion
 }

@@ -18,9 +18,8 @@ export interface Facts {
 
 export function decide({ risk, denied, guarded, allowed }: Facts, mode: Mode): Decision {
   // #region m3.2 decide
-  // A denied action is denied in every mode. Yolo allows all else. Short of yolo, a guarded action
-  // is always asked about. Reads and allowed actions need no question, nor do writes in
-  // accept-edits. Ask about the rest.
+  // Several facts can be true at once. Decide so that all five promises in the lesson hold, in
+  // every mode.
   return todo<Decision>('m3.2', denied ? 'deny' : allowed ? 'allow' : 'ask')
   // #endregion
 }
@@ -28,8 +27,8 @@ export function decide({ risk, denied, guarded, allowed }: Facts, mode: Mode): D
 /** The decision for a call that does several things, as `ls && rm x > log` does three. */
 export function decideAll(actions: Action[], decideOne: (action: Action) => Decision): Decision {
   // #region m3.4 compound
-  // Decide each action with `decideOne`, and return the strictest decision: deny beats ask, and ask
-  // beats allow.
+  // A line runs whole or not at all. It needs no question only if none of its actions does, and a
+  // denied action must never run.
   return todo<Decision>('m3.4', actions.length === 1 ? decideOne(actions[0]) : 'ask')
   // #endregion
 }

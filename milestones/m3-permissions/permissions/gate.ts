@@ -19,9 +19,9 @@ export function gate(tool: Tool, policy: Policy, approve: Approve): Tool {
     async execute(input, ctx) {
       const verdict = policy.judge(tool, input)
       // #region m3.1 gate
-      // Act on `verdict.decision`. For deny, throw and name `verdict.rule`. For ask, await
-      // `approve`: a no throws with the user's reason, and an always goes to `policy.remember`.
-      // Otherwise return what the tool returns.
+      // The tool runs only if `verdict` allows it, or if it says to ask and the user agrees through
+      // `approve`. A refusal tells the model the rule or the user's reason. An always must reach
+      // `policy.remember`.
       return todo<string>('m3.1')
       // #endregion
     },

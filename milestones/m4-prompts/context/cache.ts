@@ -14,8 +14,8 @@ export function withCacheBreakpoints(
   messages: readonly Message[],
 ): Prompt {
   // #region m4.4 cache-marks
-  // Put MARK on the system prompt, as a text block, if there is one, and on the last block of each
-  // of the last two user messages. Mark copies: `messages` must not change.
+  // Place MARK so that the next request can read all of this one from the cache, and so that the
+  // system prompt stays cached after /clear. `messages` must not change.
   return todo<Prompt>('m4.4', { system, messages: [...messages] })
   // #endregion
 }

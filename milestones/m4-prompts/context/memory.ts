@@ -23,9 +23,9 @@ const MAX_MEMORY_CHARS = 200_000
 /** The instruction files that apply in `cwd`, from the most general to the most specific. */
 function findMemoryFiles({ cwd, home }: Folders): string[] {
   // #region m4.2 find-memory
-  // List AGENT.md in `home`'s .agent folder, then one file for each folder from `repositoryRoot`
-  // down to `cwd`: the first of NAMES that `fileNamed` finds there. Outside a repository, `cwd` is
-  // the only such folder.
+  // The user's own file is AGENT.md in `home`'s .agent folder. Each folder from `repositoryRoot` to
+  // `cwd` may add one file, the first of NAMES that it has. Outside a repository, only `cwd` may.
+  // You have `fileNamed`.
   return todo<string[]>('m4.2', [join(cwd, 'AGENT.md')])
   // #endregion
 }
@@ -35,9 +35,8 @@ function withImports(file: string, load: Load, home: string, hops = 0): Memory[]
   const text = load(file)
   if (text === undefined) return []
   // #region m4.3 imports
-  // Return this file, then what each @path word in `withoutCode(text)` brings in, at most
-  // MAX_IMPORT_HOPS deep. A path starts from this file's folder, or from `home` after ~/.
-  // Punctuation at its end is not part of it.
+  // Return this file, and then all that its @path words bring in, at most MAX_IMPORT_HOPS deep. A
+  // path starts from this file's folder, or from `home` after ~/.
   return todo<Memory[]>('m4.3', [{ file, text }])
   // #endregion
 }

@@ -22,8 +22,9 @@ export function surroundings(cwd: string): Surroundings {
 
 export function systemPrompt(where: Surroundings, memory: Memory[]): string {
   // #region m4.1 prompt
-  // Write the prompt in your own words: a role, how to work, and the four facts in `where`. Include
-  // `memorySection(memory)`. The same arguments must always give the same text.
+  // Brief the model in your own words: its role, how to work, and the four facts in `where`.
+  // Include `memorySection(memory)`. The same arguments must always give the same text.
+  // docs/writing-prompts.md has a rubric.
   return todo<string>('m4.1', 'You are a coding agent.')
   // #endregion
 }

@@ -1,7 +1,6 @@
 // Keeps a conversation inside the window. It wraps asking the model, so the loop never knows.
-import { APIError } from '@anthropic-ai/sdk'
 import { type Conversation, isPrompt, type Message, withoutThinking } from '../core/conversation.ts'
-import { explain } from '../core/errors.ts'
+import { explain, isTooLong } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import { chooseCut, compacted } from './cut.ts'
@@ -15,6 +14,9 @@ const LATEST_ROUNDS = 0.2
 const LONGEST_GOAL = 0.2
 const SUMMARISED_AT_ONCE = 0.5
 const MOST_LEFT = 0.7
+const LEAST_FREED = 0.1
+/** In tokens. */
+const SMALLEST_GUESS = 16_000
 
 export class Compactor {
   window: number
@@ -22,6 +24,7 @@ export class Compactor {
   readonly #model: Ask
   /** By the last message of each request, so a report lapses if that message is ever dropped. */
   #reports = new WeakMap<Message, Report['usage']>()
+  #hasWarned = false
 
   constructor(model: Ask, window: number) {
     this.#model = model
@@ -34,8 +37,14 @@ export class Compactor {
       this.#askWithRoom(this.#measured(ask), ...request)
 
   async #askWithRoom(ask: Ask, ...[conversation, signal, emit]: Parameters<Ask>): ReturnType<Ask> {
-    const send = () => ask(conversation, signal, emit)
-    const compact = () => this.compact(conversation, signal, emit)
+    let sent = false
+    const send = () => {
+      sent = true
+      return ask(conversation, signal, emit)
+    }
+    // After a refusal any room helps. Before one, a summary must be worth what it costs.
+    const compact = async () =>
+      (sent || this.#isWorthIt(conversation, emit)) && this.compact(conversation, signal, emit)
     // #region m6.4 trigger
     // Compact before the request once the size has reached COMPACT_AT of the window. If that fails,
     // emit a notice with `explain(error)`, and still send. If the API rejects the request as too
@@ -82,6 +91,17 @@ export class Compactor {
     return true
   }
 
+  /** Compaction shrinks only the history, which may not be what fills the window. */
+  #isWorthIt({ setup, messages }: Conversation, emit: Emit): boolean {
+    if (estimate(setup) <= this.window * MOST_LEFT) return true
+    const parts = `The system prompt (${estimate(setup.system)} tokens) and the tools (${estimate(setup.tools)})`
+    const text = `${parts} fill most of the window of ${this.window}, and compaction cannot shrink them. Shorten the files in /memory, or use fewer tools.`
+    if (!this.#hasWarned) emit({ type: 'notice', text })
+    this.#hasWarned = true
+    const history = messages.filter((message) => !isPrompt(message))
+    return estimate(history) > this.window * LEAST_FREED
+  }
+
   #cut({ setup, messages }: Conversation): number | undefined {
     const { window } = this
     const last = messages.at(-1)
@@ -107,15 +127,19 @@ export class Compactor {
         if (last) this.#reports.set(last, reply.usage)
         return reply
       } catch (error) {
-        const limit = isTooLong(error) && /(\d+) maximum/.exec(explain(error))?.[1]
-        if (limit) this.window = Math.min(this.window, Number(limit))
+        if (!isTooLong(error)) throw error
+        // If it names none, the window is at least no larger than this request.
+        const limit = windowNamedBy(error) ?? Math.max(this.size(conversation), SMALLEST_GUESS)
+        this.window = Math.min(this.window, limit)
         throw error
       }
     }
 }
 
-/** The API has no code for this, only words. The last two are how local servers put it. */
-function isTooLong(error: unknown): boolean {
-  if (!(error instanceof APIError) || error.status !== 400) return false
-  return /prompt is too long|context (size|length)/i.test(error.message)
+/** The window that a refusal names, in the words of the API or of a local server. */
+function windowNamedBy(error: unknown): number | undefined {
+  const words =
+    /(\d+) maximum|(?:context|model) (?:size|length|window)(?: is| of| only| \()* ?(\d+)/i
+  const [, before, after] = words.exec(explain(error)) ?? []
+  return Number(before ?? after) || undefined
 }

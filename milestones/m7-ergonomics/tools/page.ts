@@ -18,7 +18,7 @@ function fitting<T>(results: T[], format: (result: T) => string): string[] {
 export function describeScope({ path, include, exclude }: Scope, ctx: ToolContext): string {
   const place = `Searched ${showPath(resolvePath(path, ctx), ctx)}`
   const filters = [include && `only ${include}`, exclude && `not ${exclude}`]
-  return [place, ...filters, 'skipping ignored files'].filter(Boolean).join(', ')
+  return [place, ...filters, 'skipping ignored files and binary content'].filter(Boolean).join(', ')
 }
 
 /** One page of `results`, after skipping `offset` of them, under a line that echoes `scope`. */

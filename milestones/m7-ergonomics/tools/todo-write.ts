@@ -25,6 +25,8 @@ export class Plan {
     // #endregion
   }
 
+  pinned = (): string => (this.#todos.length > 0 ? `\n\nYour plan:\n${this}` : '')
+
   toString(): string {
     const rows = this.#todos.map(({ status, content }) => `${BOXES[status]} ${content}`)
     return rows.join('\n') || 'There is no plan.'

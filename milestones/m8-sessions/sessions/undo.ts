@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { filesWrittenBy, type Tool } from '../core/tool.ts'
 import { realPath } from '../lib/folders.ts'
 import { showPath } from '../lib/paths.ts'
+import { assertRoom } from '../lib/safe-write.ts'
 import { MAX_FILE_BYTES } from '../lib/text.ts'
 import { todo } from '../todo.ts'
 
@@ -62,6 +63,7 @@ export class Undo {
   /** Undoes the last turn that wrote anything. */
   run(): Outcome {
     const changes = this.#turns.findLast((turn) => turn.length > 0) ?? []
+    for (const { file, before } of changes) if (before) assertRoom(file, before)
     const outcome = revert(changes)
     // Only now: if a file could not be written, the user can fix that and try again.
     changes.length = 0

@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import { runAgent } from '../core/agent.ts'
 import { type Run, runCall } from '../core/calls.ts'
-import { Conversation, type Message, textOf, userSays } from '../core/conversation.ts'
+import { agentNote, Conversation, type Message, textOf, userSays } from '../core/conversation.ts'
 import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import type { Stop } from '../core/reply.ts'
@@ -11,6 +11,7 @@ import { defineTool, describeTool, type Tool, type ToolContext } from '../core/t
 import { ReadFileState } from '../lib/read-file-state.ts'
 
 const MAX_SUBAGENT_TURNS = 20
+const WRAP_UP = 'Call no more tools. Report what you have found, and what you have not, on this: '
 
 /** What a subagent takes from the agent that starts it. */
 interface Parent {
@@ -88,13 +89,25 @@ It sees nothing of this conversation and cannot change anything, so put all that
     }),
     // Each of the subagent's own calls passes the gate.
     effects: () => [],
-    execute({ prompt }, ctx) {
+    async execute({ prompt }, ctx) {
       // That the subagent has seen a file does not mean that the parent has.
       const readFileState = new ReadFileState()
       const own = { ...ctx, readFileState, seen: readFileState }
       const emit: Emit = (event) =>
         parent.emit(event.type === 'subagent' ? { ...event, toolCallId: ctx.toolCallId } : event)
-      return runSubagent(prompt, subagentTools(parent.tools()), { ...parent, emit }, own)
+      let requests = 0
+      // All that it has found would be lost at the limit, so its last request asks for a report.
+      const ask: Ask = (conversation, ...rest) => {
+        if (++requests === MAX_SUBAGENT_TURNS) conversation.append(agentNote(WRAP_UP + prompt))
+        return parent.ask(conversation, ...rest)
+      }
+      const report = await runSubagent(
+        prompt,
+        subagentTools(parent.tools()),
+        { ...parent, emit, ask },
+        own,
+      )
+      return requests < MAX_SUBAGENT_TURNS ? report : `[Partial: it ran out of turns.]\n${report}`
     },
   })
 }

@@ -1,5 +1,6 @@
 // What a hook meant by its exit code and its output, as Claude Code's protocol has it.
 import { z } from 'zod'
+import { ignoredKeys } from '../lib/json.ts'
 import { clip } from '../lib/text.ts'
 import type { HookEvent } from './config.ts'
 import type { ProcessResult } from './run.ts'
@@ -13,6 +14,8 @@ export interface HookAnswer {
   permission?: 'allow' | 'ask'
   /** Replaces the whole of a tool's input. */
   input?: object
+  /** Replaces a tool's result. */
+  output?: string
   /** For the model. */
   context?: string
   /** For the person. */
@@ -22,14 +25,14 @@ export interface HookAnswer {
 }
 
 const text = z.string().optional()
-const outputSchema = z.object({
+const outputSchema = z.looseObject({
   continue: z.boolean().optional(),
   stopReason: text,
   systemMessage: text,
   decision: text,
   reason: text,
   hookSpecificOutput: z
-    .object({
+    .looseObject({
       permissionDecision: z.enum(['allow', 'ask', 'deny', 'defer']).optional(),
       permissionDecisionReason: text,
       updatedInput: z.looseObject({}).optional(),
@@ -47,6 +50,36 @@ export function answerOf(event: HookEvent, { code, stdout, stderr }: ProcessResu
   // code or "timed out". Plain output is context only for UserPromptSubmit.
   return todo<HookAnswer>('m9.5', {})
   // #endregion
+}
+
+// We never show a hook's output, so suppressOutput is always obeyed.
+const COMMON_KEYS = ['continue', 'stopReason', 'systemMessage', 'suppressOutput']
+const SPECIFIC_KEYS: Partial<Record<HookEvent, string[]>> = {
+  PreToolUse: ['permissionDecision', 'permissionDecisionReason', 'updatedInput'],
+  PostToolUse: ['updatedToolOutput'],
+}
+
+/** `answerOf`, and the rarer fields. Each part of the JSON is obeyed, or else named in a message. */
+export function readAnswer(event: HookEvent, result: ProcessResult): HookAnswer {
+  const answer = answerOf(event, result)
+  const json = parseOutput(result.stdout)
+  if (!json) return answer
+  const { hookSpecificOutput: specific, decision, reason, ...common } = json
+  const { updatedToolOutput: output, permissionDecision, permissionDecisionReason } = specific
+  const approves = decision === 'approve' && event === 'PreToolUse'
+  if (approves) answer.permission ??= 'allow'
+  if (answer.block === '') answer.block = reason ?? permissionDecisionReason ?? ''
+  if (event === 'Stop' && answer.context) answer.block = `${answer.block ?? ''}\n${answer.context}`
+  if (output !== undefined)
+    answer.output = typeof output === 'string' ? output : JSON.stringify(output)
+
+  const given = { ...common, ...specific }
+  if (decision && decision !== 'block' && !approves) given[`decision "${decision}"`] = true
+  if (permissionDecision === 'defer') given['permissionDecision "defer"'] = true
+  const onExitZero = result.code === 2 ? [] : [...COMMON_KEYS, 'additionalContext']
+  const obeyed = ['hookEventName', ...onExitZero, ...(SPECIFIC_KEYS[event] ?? [])]
+  const ignored = ignoredKeys(given, obeyed, `a ${event} hook's answer`)
+  return ignored ? { ...answer, message: `${answer.message ?? ''}\n${ignored}` } : answer
 }
 
 /** Undefined for plain text. JSON of the wrong shape must not pass unseen, so it becomes a message. */
@@ -76,6 +109,7 @@ export function combine(answers: HookAnswer[]): HookAnswer {
     message: joined('message'),
     halt: joined('halt'),
     input: answers.findLast(({ input }) => input)?.input,
+    output: answers.findLast(({ output }) => output !== undefined)?.output,
     permission: permissions.includes('ask') ? 'ask' : permissions.find(Boolean),
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { type Folders, realPath } from '../lib/folders.ts'
+import { type Folders, projectFolders, realPath } from '../lib/folders.ts'
 import { isInside } from '../lib/paths.ts'
 import { readText } from '../lib/text.ts'
 import { parseCommand } from './repl.ts'
@@ -12,6 +12,8 @@ export interface CustomCommand {
   name: string
   help: string
   template: string
+  /** What its file asks for that we do not do. */
+  ignored?: string[]
 }
 
 /** The prompt for `template` when the user types `args` after the command's name. */
@@ -35,10 +37,19 @@ function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
   // #endregion
 }
 
+/** Claude Code also fills in $1, $ARGUMENTS[0] and !`command`, and has more keys in front matter. */
+function unsupportedIn(text: string): string[] {
+  const keys =
+    /^\s*--- *\n(.*?\n)---/s.exec(text)?.[1].match(/^(?!description\b)[\w-]+(?= *:)/gim) ?? []
+  const blanks =
+    text.match(/\$\d(?!\d|[.,]\d)|\$ARGUMENTS\[\d+\]|\$\{CLAUDE_\w+\}|(?<!\S)!`.+?`/g) ?? []
+  return [...new Set([...keys, ...blanks])]
+}
+
 /** The user's commands, then the project's, which win where the names are the same. */
 export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): CustomCommand[] {
   const commands = new Map<string, CustomCommand>()
-  for (const root of new Set([realPath(folders.home), folders.cwd])) {
+  for (const root of new Set([realPath(folders.home), ...projectFolders(folders.cwd)])) {
     const folder = join(root, '.agent', 'commands')
     if (!existsSync(folder) || !statSync(folder).isDirectory()) continue
     const entries = readdirSync(folder).filter((entry) => /\.md$/i.test(entry))
@@ -47,10 +58,11 @@ export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): Cu
       const name = entry.slice(0, -3).trim().toLowerCase().replace(/\s+/g, '-')
       try {
         if (!parseCommand(`/${name}`)) throw new Error('name it with letters, digits, - and _.')
-        if (root === folders.cwd && !trusted && !isInside(root, realPath(file))) {
+        if (root !== realPath(folders.home) && !trusted && !isInside(root, realPath(file))) {
           throw new Error('it leads outside this project. To allow it, use --trust.')
         }
-        const command = { name, ...parseTemplate(readText(file)) }
+        const text = readText(file)
+        const command = { name, ...parseTemplate(text), ignored: unsupportedIn(text) }
         if (!command.template) throw new Error('it holds no prompt.')
         commands.set(name, command)
       } catch (error) {

@@ -27,22 +27,55 @@ function textOfResult({ content, structuredContent }: CallToolResult): string {
     if (part.type === 'resource' && 'text' in part.resource) return part.resource.text
     return part.type === 'resource_link' ? part.uri : `[${part.type} content, not shown]`
   })
-  return parts.join('\n') || (JSON.stringify(structuredContent) ?? '')
+  const text = parts.join('\n')
+  // Servers often repeat the structure as text, for older clients.
+  const json = JSON.stringify(structuredContent) ?? ''
+  const [only, ...others] = Object.values(structuredContent ?? {})
+  const isRepeat = (only === text && others.length === 0) || squash(text).includes(squash(json))
+  return isRepeat ? text : `${text}\n${json}`.trimStart()
+}
+
+const squash = (text: string): string => text.replace(/\s/g, '')
+
+/** The same tool, on a server that may lose its connection. */
+function reconnecting(
+  name: string,
+  remote: McpTool,
+  server: Server,
+): Tool<Record<string, unknown>> {
+  const current = () => adapt(name, remote, server.client)
+  return {
+    ...current(),
+    // We cannot know what a server touches, so its tools are judged by their names alone.
+    effects: () => [],
+    async execute(input, ctx) {
+      if (!server.client.transport) await server.restart(ctx.signal)
+      try {
+        return await current().execute(input, ctx)
+      } catch (error) {
+        // Only an expired HTTP session tells us that the call did not run, and so can be repeated.
+        if (Object(error).status === 404) {
+          return server.restart(ctx.signal).then(() => current().execute(input, ctx))
+        }
+        if (server.client.transport) throw error
+        throw new Error(
+          `The server stopped, so the call may or may not have run. The next call restarts it.\n${server.log}`,
+        )
+      }
+    },
+  }
 }
 
 export function adaptAll(servers: Server[], emit: Emit): Tool[] {
   const adapted = new Map<string, Tool>()
-  for (const { name: server, client, tools } of servers) {
-    for (const remote of tools) {
+  for (const server of servers) {
+    for (const remote of server.tools) {
       try {
-        const name = safeName(server, remote.name, adapted)
-        // We cannot know what a server touches, so its tools are judged by their names alone.
-        adapted.set(name, { ...adapt(name, remote, client), effects: () => [] })
+        const name = safeName(server.name, remote.name, adapted)
+        adapted.set(name, reconnecting(name, remote, server))
       } catch (error) {
-        emit({
-          type: 'notice',
-          text: `Left out ${server}'s tool ${remote.name}: ${messageOf(error)}`,
-        })
+        const text = `Left out ${server.name}'s tool ${remote.name}: ${messageOf(error)}`
+        emit({ type: 'notice', text })
       }
     }
   }

@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import { Output } from '../tools/output.ts'
 import type { ServerConfig } from './config.ts'
+import { safeTools } from './safe.ts'
 import { prepare } from './transport.ts'
 import { todo } from '../todo.ts'
 
@@ -13,7 +14,14 @@ const SLOW_START_MS = 3000
 /** A server that is ready has tools, and one that is not has an error. */
 type Connection = { tools: McpTool[]; error?: string }
 
-export type Server = Connection & { name: string; client: Client }
+export interface Server extends Connection {
+  name: string
+  client: Client
+  /** What it has written to stderr. */
+  log: Output
+  /** Connects afresh. Its tools stay as they were, since a conversation's tools cannot change. */
+  restart(signal: AbortSignal): Promise<void>
+}
 
 /** Connects to a server and lists its tools. It never throws, and it leaves no failed server running. */
 async function initialize(
@@ -36,7 +44,7 @@ export function startServers(
   emit: Emit,
 ): Promise<Server[]> {
   const timeout = Number(env.MCP_TIMEOUT) > 0 ? Number(env.MCP_TIMEOUT) : START_TIMEOUT_MS
-  async function start(config: ServerConfig): Promise<Server> {
+  async function start(config: ServerConfig, signal: AbortSignal): Promise<Server> {
     const { name } = config
     const tell = (text: string) => emit({ type: 'notice', text: `The MCP server ${name} ${text}` })
     const log = new Output()
@@ -47,10 +55,17 @@ export function startServers(
     if (error !== undefined && !signal.aborted) {
       tell(`did not start (${error}). Check it in .mcp.json.\n${log}`.trim())
     }
-    return { name, client, tools, error }
+    async function restart(signal: AbortSignal): Promise<void> {
+      tell(`has lost its connection, so it is being started again.\n${server.log}`.trim())
+      await server.client.close()
+      const { client, log, error } = await start(config, signal)
+      Object.assign(server, { client, log, error })
+    }
+    const server = { name, client, log, tools: await safeTools(tools, tell), error, restart }
+    return server
   }
   // All at once, so that a slow server does not hold up the rest.
-  return Promise.all(configs.map(start))
+  return Promise.all(configs.map((config) => start(config, signal)))
 }
 
 export async function stopServers(servers: Server[]): Promise<void> {

@@ -1,7 +1,7 @@
 // Turns a log, in whatever state it was left, back into a history that the API will take.
 import { readFileSync, statSync } from 'node:fs'
 import { type Call, errorResult } from '../core/calls.ts'
-import { agentNote, type Message, withoutThinking } from '../core/conversation.ts'
+import { agentNote, type Message } from '../core/conversation.ts'
 import type { Emit } from '../core/events.ts'
 import { parseRecord } from './records.ts'
 
@@ -42,22 +42,21 @@ function repair(messages: Message[]): Message[] {
   // #endregion
 }
 
-export function loadHistory(file: string, emit: Emit): Message[] {
+/** With its thinking. `checksums` gains each one that the log holds. */
+export function loadHistory(file: string, emit: Emit, checksums = new Set<string>()): Message[] {
   if (statSync(file).size > MAX_LOG_BYTES) {
     throw new Error(
       `${file} is over ${MAX_LOG_BYTES} bytes, too large to resume. Start a new session.`,
     )
   }
+  const log = readFileSync(file, 'utf8')
+  for (const [, checksum] of log.matchAll(/"checksum":"([\w-]+)"/g)) checksums.add(checksum)
   const skipped: number[] = []
-  const replayed = replay(readFileSync(file, 'utf8').split('\n'), (line) => skipped.push(line))
+  const messages = repair(replay(log.split('\n'), (line) => skipped.push(line)))
   if (skipped.length > 0) {
-    emit({
-      type: 'notice',
-      text: `Skipped ${skipped.length} damaged line(s) of ${file}, from line ${skipped[0]}.`,
-    })
+    const text = `Skipped ${skipped.length} damaged line(s) of ${file}, from line ${skipped[0]}.`
+    emit({ type: 'notice', text })
   }
-  // The date, AGENT.md or the tools may have changed since, and that voids every signature.
-  const messages = repair(withoutThinking(replayed))
   if (messages[0]?.role !== 'assistant') return messages
   return [agentNote('The start of this conversation was lost.'), ...messages]
 }

@@ -3,7 +3,7 @@ import type Anthropic from '@anthropic-ai/sdk'
 import type { Ask } from './model.ts'
 import { type Stop, sendable, stopOf } from './reply.ts'
 
-/** Adds the prompt to the history, asks the model, and adds its reply. */
+/** One prompt and its reply. Both stay in `history`, for every later request. */
 async function exchange(
   history: Anthropic.MessageParam[],
   prompt: string,

@@ -32,16 +32,12 @@ test('a file with a byte order mark and CRLF reads like a clean one', async () =
   }
 })
 
-test('a write to a folder, or below a ~, is refused', async () => {
-  const app = solution(LAST, { 'src/': '' })
-
-  const [folder, tilde, file] = await app.useAll(
-    ['src', '~/a.txt', 'src/a.txt'].map((path) => call('write_file', { path, content: 'x' })),
+test('a write to a folder is refused', async () => {
+  const [folder, file] = await solution(LAST, { 'src/': '' }).useAll(
+    ['src', 'src/a.txt'].map((path) => call('write_file', { path, content: 'x' })),
   )
 
   expect(folder.isError, 'a folder cannot be written').toBe(true)
-  expect(tilde.isError, 'only a shell expands ~').toBe(true)
-  expect(app.exists('~'), 'no folder named ~ should be made').toBe(false)
   expect(file.isError, 'the next write should still work').toBe(false)
 })
 

@@ -25,7 +25,7 @@ export const bugs: Bug[] = [
     file: 'core/turn.ts',
     find: 'history.length = before\n    throw error',
     replace: 'throw error',
-    caughtBy: 'a prompt that failed is taken back, and the error is shown',
+    caughtBy: 'a prompt that failed is rolled back, and the error is shown',
     symptom: 'After one error, every prompt gets the same error',
     complaint:
       'I pasted a huge log and was told that the prompt is too long. Fair enough. But now "hi" is too long as well, until I /clear.',
@@ -46,7 +46,7 @@ export const bugs: Bug[] = [
     symptom: 'Ctrl-C does nothing during a reply',
     complaint: 'I asked for the wrong thing, pressed Ctrl-C, and sat through four pages of it.',
     hints: [
-      'Follow Ctrl-C from the keyboard inwards. How far does the news get?',
+      'Follow Ctrl-C from the keyboard inwards. Which is the last function that hears of it?',
       'The terminal does its part. Look at the code nearest to the network.',
     ],
     cause:
@@ -58,13 +58,13 @@ export const bugs: Bug[] = [
     file: 'core/retry.ts',
     find: 'status >= 500 || [408, 409, 429].includes(status)',
     replace: '[408, 409, 429, 500, 502, 503, 504].includes(status)',
-    caughtBy: 'a passing overload does not end the turn',
+    caughtBy: 'an overload or a rate limit does not end the turn',
     symptom: 'Turns fail at busy times of day',
     complaint:
       'In the afternoon I keep getting "Overloaded". If I send the same prompt a second later, it works.',
     hints: [
       'Some failures are tried again and some are not. Which status does this one have?',
-      'Look at how the agent decides that a fault may pass.',
+      'Look at how the agent decides that an error is transient.',
     ],
     cause:
       'The API reports overload as 529, which is in no standard list of HTTP statuses. Any 5xx is worth another try.',

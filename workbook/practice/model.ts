@@ -5,10 +5,10 @@ import type { ApiRequest, Reply } from '../fake/types.ts'
 import { styled } from './instructions.ts'
 import { summarising } from './rules/compacting.ts'
 import { RULES } from './rules/index.ts'
-import { MATCHED_CHARS, quote, Replying, type Rule, Turn } from './turn.ts'
+import { lost, quote, Replying, type Rule, Turn, WHAT_I_AM, wordsOf } from './turn.ts'
 
-const COURTESY =
-  /^(?:(?:please|now|ok(?:ay)?|hi|hello|hey|(?:can|could|would|will) you|i want you to|i'd like you to)\b[\s,!]+)+(?=\S)/i
+const HELP =
+  /^(?:help(?: me)?|\?|what (?:else )?(?:can|do) you (?:do|understand)|what (?:can|should) i (?:ask|say|try|type)(?: you)?)\W*$/i
 const THEN = /(?:,| and|\.|;) then /i
 
 export function practiceModel(request: ApiRequest, _signal?: AbortSignal, rules = RULES): Reply {
@@ -23,7 +23,8 @@ export function practiceModel(request: ApiRequest, _signal?: AbortSignal, rules 
     for (const step of steps) {
       turn.prompt = step
       const found = find(rules, step, turn)
-      answers.push(found ? found.rule.answer(turn, found.groups) : lost(rules, turn))
+      if (HELP.test(turn.words)) answers.push(help(rules, turn))
+      else answers.push(found ? found.rule.answer(turn, found.groups) : lost())
     }
     return say(styled(answers.join('\n\n'), turn))
   } catch (error) {
@@ -39,7 +40,7 @@ function find(
   prompt: string,
   turn: Turn,
 ): { rule: Rule; groups: string[] } | undefined {
-  const words = prompt.slice(0, MATCHED_CHARS).replaceAll('’', "'").replace(COURTESY, '')
+  const words = wordsOf(prompt)
   for (const rule of rules) {
     const { when } = rule
     const match = when instanceof RegExp ? when.exec(words) : when(words, turn) && []
@@ -47,10 +48,10 @@ function find(
   }
 }
 
-function lost(rules: Rule[], turn: Turn): string {
+function help(rules: Rule[], turn: Turn): string {
   const usable = rules.filter(({ needs }) => !needs || turn.has(needs))
   const examples = usable.flatMap(({ example }) => example ?? []).reverse()
-  return `I am the practice model: a short list of rules, and no language model. I understand requests like these:
+  return `${WHAT_I_AM} I understand requests like these:
 ${quote(examples, examples.length)}
 For anything else, run the agent with --live.`
 }

@@ -1,9 +1,11 @@
 // Ways to look at a project with whichever tools the request offers, and to read their results.
 
 import { posix } from 'node:path'
+import { parsed } from '../fake/check-shape.ts'
 import type { ToolResult } from '../fake/read.ts'
-import { MATCHED_CHARS, type Turn } from './turn.ts'
+import { type Call, MATCHED_CHARS, type Turn } from './turn.ts'
 
+const MAX_FILES_READ = 20
 const NOT_SOURCE =
   /(^|\/)(\.[^/]+|node_modules|dist|build)(\/|$)|lock|\.(png|jpe?g|gif|ico|pdf|zip|gz|woff2?)$/
 const NUMBERED = /^\s*L?(\d+)(?:\t|: ?| ?[|│] ?|→| {1,2}|$)(.*)$/s
@@ -79,6 +81,20 @@ export function sourceFiles(turn: Turn): string[] {
   let shared = first.startsWith('/') ? posix.dirname(first) : ''
   while (shared.length > 1 && !last.startsWith(`${shared}/`)) shared = posix.dirname(shared)
   return paths.filter((path) => !NOT_SOURCE.test(path.slice(shared.length)))
+}
+
+/** Reads the first of these files in one reply, and leaves out any that could not be read. */
+export function readAll(turn: Turn, paths: string[]): { path: string; lines: string[] }[] {
+  const calls = paths.slice(0, MAX_FILES_READ).map((path): Call => ['read_file', { path }])
+  return turn
+    .tryAll(calls)
+    .flatMap(({ text, isError }, at) => (isError ? [] : { path: paths[at], lines: linesIn(text) }))
+}
+
+type Manifest = Partial<Record<'scripts' | 'dependencies' | 'devDependencies', object>>
+
+export function manifestOf(turn: Turn): Manifest {
+  return parsed(linesIn(turn.use('read_file', { path: 'package.json' })).join('\n')) ?? {}
 }
 
 /** Whether a read found no file at its path. From m7 it may have shown another file instead. */

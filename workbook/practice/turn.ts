@@ -11,8 +11,13 @@ import { isNotes } from './notes.ts'
 /** A request is in the first words of a prompt. What follows may be a pasted file of any size. */
 export const MATCHED_CHARS = 2000
 
+export const WHAT_I_AM = 'I am the practice model: a short list of rules, and no language model.'
+
+const COURTESY =
+  /^(?:(?:please|now|ok(?:ay)?|hi|hello|hey|(?:can|could|would|will) you|i want you to|i'd like you to)\b[\s,!]+)+(?=\S)/i
+
 export interface Rule {
-  /** A prompt that it understands, for the list that the model gives when it is lost. */
+  /** A prompt that it understands, for the list that "help" gives. */
   example?: string
   /** The tool without which the example is left off that list. */
   needs?: string
@@ -55,6 +60,11 @@ export class Turn {
 
   get system(): string {
     return systemOf(this.request)
+  }
+
+  /** The prompt as the rules match it. */
+  get words(): string {
+    return wordsOf(this.prompt)
   }
 
   has(tool: string): boolean {
@@ -104,6 +114,15 @@ export class Turn {
     )
     return at === -1 ? undefined : this.#unread.splice(at, 1)[0]
   }
+}
+
+export function wordsOf(prompt: string): string {
+  return prompt.slice(0, MATCHED_CHARS).replaceAll('’', "'").replace(COURTESY, '')
+}
+
+/** Three lines, of which the first says what went wrong. */
+export function lost(what = 'I did not understand that.'): string {
+  return `${what}\n${WHAT_I_AM}\nSay "help" for what I understand, or run the agent with --live.`
 }
 
 function lacking(tool: string, offered: string[]): string {

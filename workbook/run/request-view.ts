@@ -56,6 +56,7 @@ export class RequestView {
     const more = `
   TOOL key=value key=value   a call. A value runs to the next key, and needs no quotes
   TOOL value                 the value is the tool's first parameter
+  TOOL path "one" "two"      with quotes, a value for each parameter in turn
   TOOL                       asks for each parameter that the tool needs
   key=<<                     a value of several lines, ended by a line with only a dot
   call NAME key=value        a call of any name, offered or not

@@ -16,6 +16,8 @@ export interface Dialogue {
 
 type Properties = Record<string, { type?: string } | undefined>
 
+const WORD = /(?:"[^"]*"|'[^']*')(?=\s|$)|\S+/g
+
 export async function readReply(
   request: ApiRequest,
   dialogue: Dialogue,
@@ -59,7 +61,7 @@ async function readInput(
 ): Promise<object | undefined> {
   const properties = (tool?.input_schema.properties ?? {}) as Properties
   const required = tool?.input_schema.required ?? []
-  const given = pairsIn(text, Object.keys(properties))
+  const given = valuesIn(text, Object.keys(properties), properties)
   const input: Record<string, unknown> = {}
   for (const key of new Set([...given.keys(), ...required])) {
     let value = given.get(key) ?? (await ask(`  ${key}> `))
@@ -82,6 +84,22 @@ function pairsIn(text: string, keys: string[]): Map<string, string> {
   const first = text.slice(0, starts[0]?.index)
   if (first.trim()) pairs.unshift([keys[0] ?? 'input', first])
   return new Map(pairs.map(([key, value]) => [key, unquoted(value.trim())]))
+}
+
+/** `edit_file a.js "x" "y"`: a value for each parameter in turn, and then any pairs. */
+function valuesIn(text: string, keys: string[], properties: Properties): Map<string, string> {
+  const words = [...text.matchAll(WORD)]
+  const pair = words.find(([word]) => keys.some((key) => word.startsWith(`${key}=`)))
+  const values = words.slice(0, pair && words.indexOf(pair)).map(([word]) => word)
+  const fits = (word: string, at: number): boolean => {
+    const type = properties[keys[at]]?.type
+    return typeof typedAs(type, unquoted(word)) === (type === 'integer' ? 'number' : type)
+  }
+  const isList = values.some((word) => unquoted(word) !== word) && values.every(fits)
+  // The quotes in `bash echo "5"` are the shell's.
+  if (!isList || keys[0] === 'command') return pairsIn(text, keys)
+  const named = pairsIn(pair ? text.slice(pair.index) : '', keys)
+  return new Map([...values.map((word, at) => [keys[at], unquoted(word)] as const), ...named])
 }
 
 function unquoted(value: string): string {

@@ -144,15 +144,30 @@ describe('ordinary phrasings', () => {
     ])
   })
 
-  test('when lost, it says what it is, and lists only what it does understand', () => {
-    const [{ text }] = practiceModel(requestOf('Compose a sonnet')).content
-    expect(text).toContain('no language model')
-    expect(text).toContain('fix the failing test')
+  const said = (prompt) => textOf(practiceModel(requestOf(prompt)).content)
+
+  test('when lost, it says so first, in three lines', () => {
+    expect(said('Compose a sonnet')).toMatch(
+      /^I did not understand.*\n.*no language model.*\n.*"help".*$/,
+    )
+  })
+
+  test('"help" lists only what it does understand', () => {
+    expect(said('help')).toContain('fix the failing test')
     for (const { example } of RULES.filter((rule) => rule.example)) {
-      expect(textOf(practiceModel(requestOf(example)).content), example).not.toContain(
-        'requests like these',
-      )
+      expect(said(example), example).not.toContain('Say "help"')
     }
+  })
+
+  test.each([
+    'write a test for money.js',
+    'add a comment to the top of src/cart.js',
+    'make the README better',
+    'change the price of tea to 400',
+  ])('"%s" would take a guess, so it calls no tool', (prompt) => {
+    expect(practiceModel(requestOf(prompt)).content).toMatchObject([
+      { text: expect.stringMatching(/^I cannot make up code/) },
+    ])
   })
 
   test.each(['/', '..', '../other', './', '-f'])('it will not delete %s', (path) => {

@@ -3,15 +3,17 @@
 import { posix } from 'node:path'
 import { shellWord } from '../../cli/text.ts'
 import { headerFor, placeFor } from '../instructions.ts'
-import { pathIn, wasMissing } from '../project.ts'
+import { escaped, pathIn, wasMissing } from '../project.ts'
 import { runCommand, wasRefused } from '../refusals.ts'
-import { quote, type Rule, type Turn } from '../turn.ts'
+import { lost, quote, type Rule, type Turn } from '../turn.ts'
+import { whereIs } from './searching.ts'
 
 const CONTENT =
   /\s(?:that says|which says|saying|that contains|containing|with(?: the)?(?: text| contents?| words?| line)?):?\s+(.+)$/is
 const CREATING = /^(?:create|make|write|add|save|touch|put|new)\b.*(?:\bfile\b|\w\.[a-z]\w*)/is
-/** As in "add a comment to a.js" and "make a.js faster". */
-const EDITING = /^add (?!(?:a |the )?(?:new )?file\b).* (?:to|in) |^make \S+\.\w+ \w/is
+/** As in "add a comment to a.js", "make a.js faster" and "write a test for a.js". */
+const EDITING =
+  /^add (?!(?:a |the )?(?:new )?file\b).* (?:to|in|for) |^make (?:the )?\S+\.\w+ \w|^\w+ (?:an? |some |more )?(?:new |unit )?(?:tests?|functions?|docs|comments?|header) (?:for|in|to|that) /is
 const WORDS = '(`[^`]*`|"[^"]*"|\'[^\']*\'|\\S+)'
 
 const unquoted = (text: string) => text.replace(/^([`"'])(.*)\1\.?$/s, '$2')
@@ -40,7 +42,7 @@ To change it, say: replace OLD with NEW in ${path}`
   return create(turn, other, text)
 }
 
-function ran(turn: Turn, command: string): string {
+export function ran(turn: Turn, command: string): string {
   const { input, text, isError } = runCommand(turn, command)
   return `\`${input.command}\` ${isError ? 'failed' : 'ran'}:\n${quote(text)}`
 }
@@ -70,8 +72,14 @@ export const changing: Rule[] = [
     when: new RegExp(`^(?:replace|change|rename) ${WORDS} (?:with|to|by) ${WORDS} in (.+)`, 'i'),
     answer(turn, [before, after, where]) {
       const path = pathIn(where) ?? where
-      turn.use('read_file', { path })
+      const page = turn.use('read_file', { path })
       const edit = { path, old_str: unquoted(before), new_str: unquoted(after) }
+      // edit_file matches text, so renaming `total` would also change `totalOf`.
+      const name = escaped(edit.old_str)
+      const longer = new RegExp(`\\w+${name}\\w*|${name}\\w+`).exec(page)?.[0]
+      if (longer && /^[a-z_]\w*$/i.test(before)) {
+        return `I left ${path} alone, because that would also change ${longer}.\nTo replace it even there, put it in quotes.`
+      }
       const first = turn.try('edit_file', edit)
       if (!first.isError || !first.text.includes('replace_all'))
         return `Done. ${turn.textOf(first)}`
@@ -93,5 +101,22 @@ export const changing: Rule[] = [
         pathIn(head) ?? /\b(?:called|named) [`"']?([\w-]+)/i.exec(head)?.[1] ?? 'notes.txt'
       return create(turn, placeFor(turn, path), unquoted(text ?? ''))
     },
+  },
+]
+
+/** Changes that would take a guess. These come after every rule that can make a change. */
+export const declining: Rule[] = [
+  {
+    when: new RegExp(`^(?:replace|rename) ${WORDS} (?:with|to|by) ${WORDS}$`, 'i'),
+    answer: (turn, [before, after]) =>
+      `I changed nothing, because you named no file. ${whereIs(turn, [before])}
+Say: replace ${before} with ${after} in FILE`,
+  },
+  {
+    when: /^(?:add|write|make|put|implement|refactor|improve|rewrite|change|update|edit|optimi[sz]e|convert|document|translate)\b/i,
+    answer: () =>
+      lost(
+        'I cannot make up code or prose. Spell the change out, as in: replace OLD with NEW in FILE',
+      ),
   },
 ]

@@ -82,7 +82,21 @@ export function fix(turn: Turn): string {
   return `I could not fix ${name} in ${path}: I know only a few slips, such as > for >=. The tests say:\n${quote(before.text)}`
 }
 
+/** A question about a failure is no leave to edit. */
+function diagnose(turn: Turn): string {
+  const { text, isError } = runCommand(turn, testCommand(turn))
+  if (!isError) return `I know of no bug. The tests pass:\n${quote(text)}`
+  const name = suspect(turn, text)
+  const { path, first, body } = definitionOf(turn, name)
+  return `The tests say:\n${quote(text)}\nThat test calls ${name}, at ${path}:${first}:\n${quote(body)}
+I changed nothing. To let me try, say: fix the failing test`
+}
+
 export const fixing: Rule[] = [
+  {
+    when: /^why\b.*\b(?:tests?\b.*\b(?:fail|broken|red\b)|failing)|^(?:is there|are there|any|find|where(?:'s| is)|what(?:'s| is)|do you see)\b.*\bbugs?\W*(?:$|in\b)|^what(?:'s| is) (?:wrong|broken)|^how\b.*\bfix\b/i,
+    answer: diagnose,
+  },
   {
     example: 'fix the failing test',
     when: /\b(fix|repair|mend|debug)\b.*\b(tests?|bug|failures?|it|them)\b|\b(make|get)\b.*\btests?\b.*\b(pass|passing|green)\b|\btests?\b.*\bfix\b/i,

@@ -1,17 +1,20 @@
 // Every rule of the practice model. The first that matches answers, so the narrow ones come first.
 
 import type { Rule } from '../turn.ts'
-import { changing } from './changing.ts'
+import { asking } from './asking.ts'
+import { changing, declining } from './changing.ts'
 import { chatting } from './chatting.ts'
 import { compacting, summarising } from './compacting.ts'
 import { delegating } from './delegating.ts'
 import { exploring } from './exploring.ts'
 import { extending } from './extending.ts'
 import { fixing } from './fixing.ts'
+import { introducing } from './introducing.ts'
 import { looking } from './looking.ts'
 import { remembering } from './remembering.ts'
 import { resuming } from './resuming.ts'
 import { searching } from './searching.ts'
+import { surveying } from './surveying.ts'
 
 export const RULES: Rule[] = [
   summarising,
@@ -22,9 +25,13 @@ export const RULES: Rule[] = [
   ...delegating,
   ...compacting,
   ...remembering,
+  ...introducing,
+  ...surveying,
   ...changing,
   ...fixing,
+  ...declining,
   ...searching,
   ...looking,
   ...chatting,
+  ...asking,
 ]

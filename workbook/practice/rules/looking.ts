@@ -13,8 +13,9 @@ import {
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 const LINES_QUOTED = 5
+const MAX_LINES_ASKED = 40
 const READING =
-  /\b(read|show|open|cat|print|display|view|see|explain|describe|summari[sz]e|look|tell|what)/i
+  /\b(read|show|open|cat|print|display|view|see|explain|describe|summari[sz]e|look|tell|what|list|which|how)/i
 const DEFINITION = /^(?:export )?(?:default )?(?:async )?(?:function|class|def) (\w+)/
 
 function fileIn(prompt: string): string | undefined {
@@ -41,6 +42,15 @@ function describeFolder(turn: Turn, path: string): string {
   ].join('\n')
 }
 
+/** As in "the last 3 lines", "line 9" and "lines 4 to 6". */
+function rangeIn(prompt: string, length: number): [first: number, last: number] | undefined {
+  const [, end, count = '1'] = /\b(first|last) (?:(\d+) )?lines?\b/i.exec(prompt) ?? []
+  if (end?.toLowerCase() === 'last') return [Math.max(1, length - Number(count) + 1), length]
+  if (end) return [1, Number(count)]
+  const [, first, last = first] = /\blines? ([1-9]\d*)(?:(?:-| to )(\d+))?/i.exec(prompt) ?? []
+  return first ? [Number(first), Number(last)] : undefined
+}
+
 export const looking: Rule[] = [
   {
     example: 'read src/cart.js',
@@ -50,6 +60,11 @@ export const looking: Rule[] = [
       const lines = linesIn(text)
       if (lines.length === 0)
         return `I was shown no lines of ${path}. read_file answered:\n${quote(text)}`
+      const range = rangeIn(turn.words, lines.length)
+      if (range) {
+        const part = lines.slice(range[0] - 1, range[1])
+        return `Of the ${plural(lines.length, 'line')} that I read of ${path}, you asked for ${part.length}:\n${quote(part, MAX_LINES_ASKED)}`
+      }
       const names = lines.flatMap((line) => DEFINITION.exec(line)?.[1] ?? [])
       const defines = names.length > 0 ? ` It defines ${names.slice(0, 12).join(', ')}.` : ''
       return `I read ${plural(lines.length, 'line')} of ${path}.${defines} It begins:\n${quote(lines.slice(0, LINES_QUOTED))}`
@@ -57,7 +72,7 @@ export const looking: Rule[] = [
   },
   {
     example: 'what is here?',
-    when: /\b(what|which)('s| is| are| files| do we| do you).*\b(here|in|inside|there)\b|^(ls|list|dir)\b|\blook around|\b(show|list|see)\b.*\b(files|folder|directory|project|structure|contents)|\bwhat('s| is) this\b/i,
+    when: /\b(what|which)(('s| is| are| do we have| do you see)( all)?| (files|folders|directories)\b.*) (here|in|inside|there)\b(?! stock)|^(ls|dir)\b|^list( \S+)?$|\blook around|\b(show|list|see)\b.*\b(files|folder|directory|project|structure|contents)|\bwhat('s| is) this\b/i,
     answer(turn) {
       const named =
         /\b(?:in|inside|under|of|ls|list)(?: the)? [`"']?([\w./-]+?)[`"']?(?: folder| directory| dir)?[.?!]?$/i.exec(

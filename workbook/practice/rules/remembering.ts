@@ -1,13 +1,10 @@
 // What the system prompt tells the model, and /init, which drafts an AGENT.md.
 
-import { parsed } from '../../fake/check-shape.ts'
-import { linesIn, pathsInTree, wasMissing } from '../project.ts'
+import { linesIn, manifestOf, pathsInTree, wasMissing } from '../project.ts'
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 function commandsOf(turn: Turn): string[] {
-  const manifest = parsed(linesIn(turn.use('read_file', { path: 'package.json' })).join('\n'))
-  const { scripts = {} } = (manifest ?? {}) as { scripts?: Record<string, string> }
-  return Object.entries(scripts).map(([name, script]) => {
+  return Object.entries(manifestOf(turn).scripts ?? {}).map(([name, script]) => {
     if (name === 'test') return '- Run the tests with `npm test`.'
     return `- \`npm run ${name}\` runs \`${script}\`.`
   })
@@ -48,7 +45,7 @@ export const remembering: Rule[] = [
   },
   {
     example: 'what are your instructions?',
-    when: /\b(what|which|show|list)\b.*\b(instructions|conventions|rules|system prompt)\b(?![./]\w)/i,
+    when: /\b(what|which|show|list)\b.*\b(instructions|conventions|(?:your|the|what|which) rules(?! (?:for|on|about|of) )|system prompt)\b(?![./]\w)/i,
     answer({ system }) {
       if (!system) return 'I have none. This request has no system prompt.'
       const files = [...system.matchAll(/<instructions file="(.*?)">(.*?)<\/instructions>/gs)]
@@ -60,7 +57,7 @@ export const remembering: Rule[] = [
   },
   {
     example: 'where are we, and what day is it?',
-    when: /\bwhere (are we|am i|are you)\b|\bwhat('s| is)? (the |today's )?(day|date|platform)\b|\b(what|which) (folder|directory) (is this|are|am)\b/i,
+    when: /\bwhere (are we|am i|are you)\b|\bwhat('s| is)? (the |today's )?(day|date|platform)\b(?! (?:do|does|are)\b)|\b(what|which) (folder|directory) (is this|are|am)\b/i,
     answer({ system }) {
       const facts = system
         .split('\n')

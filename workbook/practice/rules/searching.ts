@@ -7,14 +7,13 @@ import {
   type Found,
   findFiles,
   isRemark,
-  linesIn,
+  readAll,
   sourceFiles,
   tellsOfMore,
 } from '../project.ts'
-import { type Call, quote, type Rule, type Turn } from '../turn.ts'
+import { quote, type Rule, type Turn } from '../turn.ts'
 
 const MAX_LISTED = 100
-const MAX_FILES_READ = 20
 const TEST_GLOB = '{*.test.*,*.spec.*,*_test.*,test_*.py}'
 const TEST_NAME = /\.(test|spec)\.|_test\.|^test_.*\.py$/
 const ENDINGS: Record<string, string> = {
@@ -42,7 +41,7 @@ function listed({ paths, remarks }: Found, kind: string): string {
     : found
 }
 
-function whereIs(turn: Turn, [quoted]: string[]): string {
+export function whereIs(turn: Turn, [quoted]: string[]): string {
   const term = quoted.replace(/^[`"']|[`"']$/g, '').replace(/^(TODO|FIXME)s$/, '$1')
   const { hits, notes } = turn.has('grep_search') ? grep(turn, term) : readAndLook(turn, term)
   const files = new Set(hits.map((hit) => hit.split(':')[0]))
@@ -65,14 +64,11 @@ function grep(turn: Turn, term: string): { hits: string[]; notes: string[] } {
 function readAndLook(turn: Turn, term: string): { hits: string[]; notes: string[] } {
   turn.say('I have no way to search, so I will have to read every file.')
   const all = sourceFiles(turn)
-  const paths = all.slice(0, MAX_FILES_READ)
-  const pages = turn.tryAll(paths.map((path): Call => ['read_file', { path }]))
-  const hits = pages.flatMap(({ text }, file) =>
-    linesIn(text).flatMap((line, at) =>
-      line.includes(term) ? `${paths[file]}:${at + 1}: ${line.trim()}` : [],
-    ),
+  const files = readAll(turn, all)
+  const hits = files.flatMap(({ path, lines }) =>
+    lines.flatMap((line, at) => (line.includes(term) ? `${path}:${at + 1}: ${line.trim()}` : [])),
   )
-  const read = pages.filter(({ isError }) => !isError).length
+  const read = files.length
   return {
     hits,
     notes: [`To learn that, I read ${read} of the ${plural(all.length, 'file')} that I could see.`],
@@ -82,6 +78,10 @@ function readAndLook(turn: Turn, term: string): { hits: string[]; notes: string[
 const pattern = (source: string) => new RegExp(source, 'i')
 
 export const searching: Rule[] = [
+  {
+    when: /^(?:are|is|any|what|which|list|show|find)\b.*\b(todo|fixme)s?\b(?![._])/i,
+    answer: (turn, [word]) => whereIs(turn, [word.toUpperCase()]),
+  },
   {
     example: 'where is formatPrice used?',
     when: pattern(

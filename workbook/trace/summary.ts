@@ -88,10 +88,18 @@ export function printStep(
   const parts = Object.entries(step.tokens).map(([part, count]) => `${part} ${count}`)
   line(`${step.lane.name}, ${step.total} tokens: ${parts.join(', ')}`)
   if (step.dropped > 0) line(paint.yellow(changeOf(step)))
+  // Once messages are gone, what is left matters as much as what is new.
+  const isWhole = step.dropped > 0 && Array.isArray(request.messages)
+  const heading = isWhole ? 'The whole history, after' : 'New since'
   line(
-    paint.bold(step.previous === undefined ? '\nSent' : `\nNew since request ${step.previous + 1}`),
+    paint.bold(
+      step.previous === undefined ? '\nSent' : `\n${heading} request ${step.previous + 1}`,
+    ),
   )
-  for (const message of step.fresh.map((at) => request.messages[at])) {
+  for (const at of isWhole ? request.messages.keys() : step.fresh) {
+    const message = request.messages[at]
+    const fate = step.fresh.includes(at) ? 'new' : 'kept word for word'
+    if (isWhole) line(paint.dim(`  Message ${at + 1}, ${fate}`))
     // A refused message may have any shape.
     if (refusal) line(indent(safe(JSON.stringify(message).slice(0, 1000))))
     else printBlocks(message.role, blocksOf(message))

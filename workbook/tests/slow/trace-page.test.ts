@@ -61,6 +61,13 @@ test('the keyboard steps through a subagent and a compaction, and markup stays t
   expect(views.join()).toMatch(
     /Refused with 400\s+too-long.*Summary.*Compacted: \d+ messages are gone/s,
   )
+  expect(views.find((view) => view.includes('Compacted:'))).toMatch(
+    /Message 1, kept word for word\s+user\s+give me a tour.*Message \d+, new.*Notes of the practice/s,
+  )
+  const number = views.findIndex((view) => view.includes('Compacted:')) + 1
+  expect((await runWb(root, `trace --request ${number}`)).stdout).toMatch(
+    /Message 1, kept word for word\s+user\s+give me a tour/,
+  )
   expect(await page.evaluate('window.ran')).toBeUndefined()
 
   await page.keyboard.press('Home')
@@ -99,4 +106,48 @@ test('a refusal shows its rule, whatever shape the request had', async () => {
     expect(await shown()).toContain(refusal.explanation)
     await page.getByRole('button', { name: 'Next' }).click({ force: true })
   }
+})
+
+test('the page and the list hold still, and the keys are in sight', async () => {
+  const viewport = { width: 1280, height: 500 }
+  const { page, shown } = await openTrace(recorded(longRun(60)), { viewport })
+  const places = () => page.evaluate('[scrollY, document.querySelector("nav").scrollTop]')
+  expect((await page.locator('kbd', { hasText: '→' }).boundingBox()).y).toBeLessThan(500)
+
+  // Request 30 is made long, so that the one after it is much shorter.
+  await page.locator('.item').nth(29).click()
+  await page.getByText('Raw request').click()
+  await page.locator('pre.raw').waitFor()
+  await page.evaluate('scrollTo(0, 400); document.querySelector("nav").scrollTop = 660')
+  expect(await places()).toEqual([400, 660])
+
+  await page.locator('.item').nth(32).click()
+  expect(await places()).toEqual([400, 660])
+  await page.keyboard.press('ArrowLeft')
+  expect(await shown()).toMatch(/^Request 32/)
+  expect(await places()).toEqual([400, 660])
+
+  await page.keyboard.press('End')
+  const [list, item] = await Promise.all(
+    ['nav', '[aria-current]'].map((selector) => page.locator(selector).boundingBox()),
+  )
+  expect(item.y + item.height).toBeLessThanOrEqual(list.y + list.height + 1)
+})
+
+test('each press of Back shows the request seen before', async () => {
+  const { page, shown } = await openTrace(recorded(longRun(9)))
+  await page.locator('.item').first().click()
+  await page.getByRole('button', { name: 'Next' }).click()
+  await page.locator('.item').nth(6).click()
+  // A key that is held down is one step.
+  for (let repeats = 0; repeats < 3; repeats++) await page.keyboard.down('ArrowLeft')
+  await page.keyboard.up('ArrowLeft')
+  expect(await page.evaluate('location.hash')).toBe('#4')
+
+  for (const number of [7, 2, 1]) {
+    await page.goBack()
+    await expect.poll(shown).toMatch(new RegExp(`^Request ${number}`))
+  }
+  await page.goBack()
+  expect(page.url()).toBe('about:blank')
 })

@@ -25,26 +25,43 @@ export function detail(step, exchanges, calls) {
 function sent({ index, previous, change, dropped, fresh, newSetup }, exchanges, calls) {
   const { request } = exchanges[index]
   const gone = `${count(dropped, 'message')} ${dropped === 1 ? 'is' : 'are'} gone`
+  const kept = `${count(messagesOf(request).length - fresh.length, 'message')} kept.`
   const notice = {
-    compacted: `Compacted: ${gone}, and a summary takes their place.`,
-    rewritten: `The history was rewritten: ${gone}.`,
+    compacted: `Compacted: ${gone}, and a summary takes their place. ${kept}`,
+    rewritten: `The history was rewritten: ${gone}. ${kept}`,
     repeated: 'The same messages again.',
   }[change]
-  const cards = fresh.flatMap((at) => {
+  // Once messages are gone, what is left matters as much as what is new.
+  const places = dropped > 0 ? [...messagesOf(request).keys()] : fresh
+  const cards = places.flatMap((at) => {
     const message = request.messages[at]
+    if (dropped > 0) return survivor(message, at, fresh.includes(at), calls)
     if (isEcho(message, exchanges[previous]?.reply)) {
       return h('p.echo', 'The answer to ', link(previous), ', sent back.')
     }
     return blocksOf(message).map((block) => blockCard(block, message?.role, calls))
   })
+  const heading = dropped > 0 ? 'The whole history, after ' : 'New since '
   return [
-    h('h3', previous === undefined ? 'Sent' : ['New since ', link(previous)]),
+    h('h3', previous === undefined ? 'Sent' : [heading, link(previous)]),
     notice && h('p.notice', notice),
     newSetup && previous !== undefined && h('p.notice', 'The system prompt or the tools changed.'),
     ...(newSetup ? setup(request) : []),
     ...cards,
     rawFold('Raw request', request),
   ]
+}
+
+function survivor(message, at, isNew, calls) {
+  return h(
+    isNew ? 'div.new' : 'div.kept',
+    h('p.echo', `Message ${at + 1}, ${isNew ? 'new' : 'kept word for word'}`),
+    blocksOf(message).map((block) => blockCard(block, message?.role, calls)),
+  )
+}
+
+function messagesOf({ messages }) {
+  return Array.isArray(messages) ? messages : []
 }
 
 /** Whether a message says just what the last reply said. If it differs, that is worth seeing. */

@@ -6,6 +6,8 @@ import { chart } from './chart.js'
 import { detail } from './detail.js'
 import { count, h } from './dom.js'
 
+const LEAST_IN_SIGHT = 60
+
 const data = /** @type {HTMLElement} */ (document.getElementById('trace'))
 const { header, records, steps, totals } = JSON.parse(data.textContent)
 const exchanges = expand(records)
@@ -31,17 +33,30 @@ const [back, forward] = [
   h('button', '← Previous', { onclick: () => go(current - 1) }),
   h('button', 'Next →', { onclick: () => go(current + 1) }),
 ]
+const keys = h(
+  'p.keys',
+  [h('kbd', '←'), h('kbd', '→'), ' or ', h('kbd', 'k'), h('kbd', 'j'), ' to step, '],
+  [h('kbd', 'Home'), h('kbd', 'End'), ' to jump'],
+)
+const top = h('div.top', title, keys, back, forward)
+const main = h('main', top, body)
 
-function go(index) {
-  // Replacing keeps the browser's Back button for the links that jump.
-  location.replace(`#${Math.min(Math.max(index, 0), steps.length - 1) + 1}`)
-  show()
+/** Each request seen is one step for Back. In a frame, Back belongs to the page around it. */
+function go(wanted, isKeyHeld = false) {
+  const index = Math.min(Math.max(wanted, 0), steps.length - 1)
+  if (index === current) return
+  show(index)
+  // Browsers limit how often the address may change, so a held key's waits for its release.
+  if (isKeyHeld) return
+  history[window.parent === window ? 'pushState' : 'replaceState'](null, '', `#${index + 1}`)
 }
 
-function show() {
-  const wanted = Number(location.hash.slice(1)) - 1
-  const index = steps[wanted] ? wanted : 0
-  if (index === current && body.hasChildNodes()) return
+function indexIn(hash) {
+  const index = Number(hash.slice(1)) - 1
+  return steps[index] ? index : 0
+}
+
+function show(index) {
   const inList = list.contains(document.activeElement)
   const inBody = body.contains(document.activeElement)
   Object.assign(items[current], { ariaCurrent: null, tabIndex: -1 })
@@ -49,7 +64,7 @@ function show() {
   const [step, item] = [steps[index], items[index]]
   Object.assign(item, { ariaCurrent: 'step', tabIndex: 0 })
   if (inList || inBody) item.focus({ preventScroll: true })
-  list.scrollTop = item.offsetTop - list.clientHeight / 2
+  reveal(item)
   graph.select(index)
   title.replaceChildren(
     `Request ${index + 1}`,
@@ -57,7 +72,33 @@ function show() {
   )
   back.ariaDisabled = `${index === 0}`
   forward.ariaDisabled = `${index === steps.length - 1}`
-  body.replaceChildren(...detail(step, exchanges, calls))
+  replaceBody(detail(step, exchanges, calls))
+}
+
+/** Scrolls the list no further than it must. `scrollIntoView` would move the page too. */
+function reveal({ offsetTop, offsetHeight }) {
+  const least = offsetTop + offsetHeight - list.clientHeight
+  list.scrollTop = Math.min(Math.max(list.scrollTop, least), offsetTop)
+}
+
+/** A shorter request would pull the page up, so the panel stays tall enough to hold it still. */
+function replaceBody(children) {
+  const position = scrollY
+  const panelTop = main.getBoundingClientRect().top
+  main.style.minHeight = position > 0 ? `${innerHeight - panelTop}px` : ''
+  body.replaceChildren(...children)
+  // Far down a long request, holding still could leave nothing of a short one in sight.
+  const inSight = body.getBoundingClientRect().bottom - top.getBoundingClientRect().bottom
+  const isOutOfSight = panelTop < 0 && inSight < LEAST_IN_SIGHT
+  if (isOutOfSight) main.style.minHeight = `${innerHeight}px`
+  scrollTo(scrollX, isOutOfSight ? position + panelTop : position)
+}
+
+function onClick(event) {
+  const link = event.target.closest('a')
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return
+  event.preventDefault()
+  go(indexIn(link.hash))
 }
 
 function onKey(event) {
@@ -68,16 +109,20 @@ function onKey(event) {
     Object.assign(moves, { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10 })
   if (!Object.hasOwn(moves, event.key)) return
   event.preventDefault()
-  go(current + moves[event.key])
+  go(current + moves[event.key], event.repeat)
 }
 
 document.title = `Trace: ${header.title}`
 document.body.append(
   h('header', h('h1', 'Trace', h('small', `${header.title}`)), h('p', totals.join(' · '))),
   graph.element,
-  h('div.columns', list, h('main', h('div.top', title, back, forward), body)),
-  h('footer', 'Keys: ← and →, or k and j, step through the requests. Home and End go to the ends.'),
+  h('div.columns', list, main),
 )
-addEventListener('hashchange', show)
+history.scrollRestoration = 'manual'
+addEventListener('hashchange', () => show(indexIn(location.hash)))
+addEventListener('click', onClick)
 addEventListener('keydown', onKey)
-show()
+addEventListener('keyup', () => {
+  if (indexIn(location.hash) !== current) history.replaceState(null, '', `#${current + 1}`)
+})
+show(indexIn(location.hash))

@@ -6,7 +6,8 @@ import { resolveForRead } from '../cli/ids.ts'
 import { closest, plural, readingWidth, safe, twoColumns, wrapped } from '../cli/text.ts'
 import { pageOf, unitOf } from '../course/index.ts'
 import { fencedLines } from '../docs/markdown.ts'
-import { readSections, type Section, search } from '../docs/sections.ts'
+import { FOR_AUTHORS, search } from '../docs/search.ts'
+import { readSections, type Section } from '../docs/sections.ts'
 import { stageForRead } from '../scratch/ids.ts'
 
 const WINDOW_LINES = 50
@@ -62,7 +63,11 @@ function findSections({ out }: Cli, sections: Section[], query: string): Section
 function listPages({ out }: Cli, sections: Section[]): number {
   const firsts = sections.filter(({ page }, index) => page !== sections[index - 1]?.page)
   out.scope('docs', plural(firsts.length, 'page'))
-  out.line(safe(twoColumns(firsts.map(({ page, title }) => [page, title]))))
+  const table = (rows: Section[]): string =>
+    safe(twoColumns(rows.map(({ page, title }) => [page, title])))
+  const forAuthors = firsts.filter(({ page }) => FOR_AUTHORS.test(page))
+  out.line(table(firsts.filter((first) => !forAuthors.includes(first))))
+  if (forAuthors.length > 0) out.line(`\nFor authors:\n${table(forAuthors)}`)
   out.tip('Name a page, or search: ./wb docs tool result')
   return 0
 }

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import type { Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { safe } from '../cli/text.ts'
+import { cloneCommands } from '../site/clone.ts'
 import { configure, stageSite } from '../site/stage.ts'
 import { recordTraces } from '../site/traces.ts'
 import { build, install, refuseForeignFolder, serve } from '../site/vitepress.ts'
@@ -14,12 +15,14 @@ export const command: Command = {
   flags: {
     out: { value: 'DIR', help: 'Build the site into this folder, and do not serve it' },
     base: { value: 'PATH', help: 'Where the site will be on its host, such as /agent-workbook/' },
+    repo: { value: 'URL', help: 'The address to clone, for the set-up commands' },
     port: { value: 'N', help: 'Serve on this port, or the next free one (the default is 5173)' },
   },
   async run({ root, cwd, out, values }) {
     requireSolutions(root)
     const folder = values.out && resolve(cwd, values.out)
     const base = basePath(values.base)
+    const clone = values.repo === undefined ? [] : cloneCommands(values.repo)
     const port = portNumber(values.port)
     if (folder) refuseForeignFolder(folder)
     out.scope('site', folder ? `building ${safe(folder)}` : 'serving docs/')
@@ -28,7 +31,7 @@ export const command: Command = {
     install(root, stage, out)
     out.progress('Recording the traces')
     const traces = recordTraces(root)
-    const restage = () => stageSite(root, stage, traces)
+    const restage = () => stageSite(root, stage, traces, clone)
     configure(root, stage, base, restage())
     if (folder) return build(stage, folder)
 

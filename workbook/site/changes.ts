@@ -26,7 +26,7 @@ export function changesPage(milestone: Milestone, pieces: Piece[]): string {
     return files.length > 0 ? [`## ${title}`, ...files.map((each) => fold(milestone, each))] : []
   }
   return [
-    `---\nsearch: false\naside: false\npageClass: wide\n---\n# What ${id} adds`,
+    `---\naside: false\npageClass: wide\n---\n# What ${id} adds`,
     summary,
     `The reference gains ${plural(countLines(pieces, '+'), 'line')} and loses ` +
       `${countLines(pieces, '-')}, in ${plural(pieces.length, 'file')}. A file that holds an ` +

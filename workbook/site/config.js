@@ -3,6 +3,8 @@
 import { anchorOf } from '../docs/markdown.ts'
 
 export function configFor({ base, sidebar }) {
+  // The last group is for authors, and no "next page" leads a learner into it.
+  const lastForLearners = sidebar.at(-2).items.at(-1)?.link
   return {
     title: 'Agent Workbook',
     description: 'Learn how Claude Code works by writing a coding agent in TypeScript.',
@@ -10,6 +12,9 @@ export function configFor({ base, sidebar }) {
     srcDir: 'pages',
     head: [['link', { rel: 'icon', href: `${base}logo.svg` }]],
     ignoreDeadLinks: 'localhostLinks',
+    transformPageData({ relativePath, frontmatter }) {
+      if (`/${relativePath}` === `${lastForLearners}.md`) frontmatter.next = false
+    },
     markdown: {
       anchor: { slugify: anchorOf },
       attrs: { disable: true },
@@ -26,9 +31,9 @@ export function configFor({ base, sidebar }) {
         { text: 'From scratch', link: '/from-scratch', activeMatch: '^/(from-)?scratch' },
         { text: 'Traces', link: '/traces/m1', activeMatch: '^/traces/' },
         { text: 'Claude Code', link: '/claude-code' },
+        { text: 'Glossary', link: '/glossary' },
         { text: 'Reference', link: '/reference/wb', activeMatch: '^/reference/' },
       ],
-      search: { provider: 'local', options: { _render: searchable } },
       footer: { message: 'MIT licence. Not affiliated with Anthropic.' },
     },
   }
@@ -63,10 +68,4 @@ const patchLines = {
     const change = { '+': 'add', '-': 'remove' }[this.meta.signs?.[number - 1]]
     if (change) this.addClassToHast(node, ['diff', change])
   },
-}
-
-/** A search must not show a solution, so folds are left out of it. */
-function searchable(source, env, md) {
-  const html = md.render(source, env)
-  return env.frontmatter?.search === false ? '' : html.replace(/<details[\s\S]*?<\/details>/g, '')
 }

@@ -13,7 +13,8 @@ const AT_THE_TOP: Record<string, string> = {
   'roadmap.md': 'roadmap.md',
 }
 const IMAGE = /\.(png|jpe?g|gif|svg|webp)$/i
-const UNSEARCHED = '---\nsearch: false\n---\n'
+// A page outside the sidebar would otherwise lead on to the first one in it.
+const UNLISTED = '---\nnext: false\n---\n'
 
 /** By path on the site. */
 export function sitePages(root: string): Tree {
@@ -27,17 +28,17 @@ export function sitePages(root: string): Tree {
       pages.set(placeOf(path), readBytes(file) ?? '')
     } else if (path.endsWith('.md')) {
       const text = relinked(root, path, (target) => wanted.add(target))
-      pages.set(placeOf(path), ours.includes(path) ? text : UNSEARCHED + text)
+      pages.set(placeOf(path), ours.includes(path) ? text : UNLISTED + text)
     } else {
       const language = /\.(ts|js|json|css)$/.exec(path)?.[1] ?? 'text'
       const code = fenced(language, readText(file) ?? listFiles(file).join('\n'))
-      pages.set(placeOf(path), `${UNSEARCHED}# \`${path}\`\n\n${code}`)
+      pages.set(placeOf(path), `${UNLISTED}# \`${path}\`\n\n${code}`)
     }
   }
   return pages
 }
 
-function placeOf(path: string): string {
+export function placeOf(path: string): string {
   if (AT_THE_TOP[path]) return AT_THE_TOP[path]
   if (/\.md$/.test(path) || IMAGE.test(path)) {
     return path.startsWith('docs/') ? path.slice('docs/'.length) : `source/${path}`

@@ -5,20 +5,30 @@ import { join } from 'node:path'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { findBlocks } from '../docs/blocks.ts'
+import { readSections } from '../docs/sections.ts'
 import { listFiles, readBytes, readText, writeAtomic } from '../files.ts'
 import type { Tree } from '../init/copy.ts'
 import { changesOf, changesPage, countLines } from './changes.ts'
-import { sitePages } from './pages.ts'
+import { withClone } from './clone.ts'
+import { placeOf, sitePages } from './pages.ts'
+import { type Sidebar, sidebarOf, titleOf } from './sidebar.ts'
 import { TOURS, type Tour, tracePage } from './traces.ts'
-
-type Sidebar = ReturnType<typeof sidebarOf>
 
 const HOME = '---\nlayout: page\nsidebar: false\n---\n<HomePage />\n'
 
-/** Returns the sidebar. */
-export function stageSite(root: string, stage: string, traces: Map<Tour, string>): Sidebar {
+/** Returns the sidebar. `clone` holds the commands that get a reader a copy, if they are known. */
+export function stageSite(
+  root: string,
+  stage: string,
+  traces: Map<Tour, string>,
+  clone: string[],
+): Sidebar {
   const pages = sitePages(root).set('index.md', HOME)
   const sidebar = sidebarOf(pages)
+  pages.set('public/search.json', searchIndex(root, pages))
+  for (const path of ['start.md', 'zh-CN.md'].filter((path) => pages.has(path))) {
+    pages.set(path, withClone(String(pages.get(path)), clone))
+  }
   const cards = milestones.map((milestone) => {
     const { id, folder, title, summary, tasks } = milestone
     const pieces = changesOf(root, milestone)
@@ -43,6 +53,7 @@ export function stageSite(root: string, stage: string, traces: Map<Tour, string>
   for (const name of listFiles(join(source, 'theme'))) {
     theme.set(name, readBytes(join(source, 'theme', name)) ?? '')
   }
+  theme.set('search.ts', readBytes(join(root, 'workbook', 'docs', 'search.ts')) ?? '')
   theme.set('home.json', JSON.stringify({ cards, tours: TOURS, run: readmeRun(root) }))
   pages.set('public/logo.svg', theme.get('logo.svg') ?? '')
 
@@ -74,33 +85,14 @@ function readmeRun(root: string): string[] {
   return transcript.trim().split('\n').slice(1, -1)
 }
 
-function sidebarOf(pages: Tree) {
-  const left = new Set(
-    [...pages.keys()].filter((path) => /^(?!source\/|zh-|index).*\.md$/.test(path)),
-  )
-  const item = (path: string, text = /^# (.*)/m.exec(String(pages.get(path)))?.[1] ?? path) => ({
-    text: text.replaceAll('`', ''),
-    link: `/${path.slice(0, -'.md'.length)}`,
+/** What the search box fetches. A section comes with its folds closed, so it holds no solution. */
+function searchIndex(root: string, pages: Tree): string {
+  const sections = readSections(root).map(({ path, page, anchor, title, prose, code, links }) => {
+    const place = placeOf(path)
+    const href = `/${place.replace(/\.md$/, '.html')}#${anchor}`
+    return { page, anchor, title, prose, code, links, href, pageTitle: titleOf(pages, place) }
   })
-  const take = (...patterns: RegExp[]) =>
-    patterns
-      .flatMap((pattern) => [...left].filter((path) => pattern.test(path) && left.delete(path)))
-      .map((path) => item(path, path === 'start.md' ? 'Getting started' : undefined))
-
-  const traces = TOURS.map(({ id, title }) => item(`traces/${id}.md`, `${id}: ${title}`))
-  const changes = milestones.map(({ id }) => item(`changes/${id}.md`, `What ${id} adds`))
-  const start = take(/^start/, /^first-agent/, /^architecture/, /^roadmap/)
-  const lessons = take(/^lessons\//, /^finale/, /^claude-code/)
-  const reference = take(/^reference\/wb/, /^reference\//)
-  return [
-    { text: 'Start here', items: start },
-    { text: 'The book', items: lessons },
-    { text: 'From scratch', items: take(/^from-scratch/, /^scratch\//) },
-    { text: 'Traces', items: traces },
-    { text: 'Diffs', items: changes, collapsed: true },
-    { text: 'Guides', items: take(/^(?!contributing)/, /^/) },
-    { text: 'Reference', items: reference },
-  ]
+  return JSON.stringify(sections)
 }
 
 function mirror(folder: string, files: Tree): void {

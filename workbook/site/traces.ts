@@ -79,8 +79,8 @@ ${lookFor} [The lesson](/lessons/${milestoneOf(id).folder}.md) explains it.
 
 <iframe class="trace" src="./${id}-run.html" title="The trace of ${id}"></iframe>
 
-<a href="./${id}-run.html" target="_blank">Open it in a tab of its own</a>. The reference agent
-really sent these requests when this site was built. The practice model answered them, and the token
+<a href="./${id}-run.html" target="_blank">Open it in a tab of its own</a>, or click in it to use its
+keys. The reference agent really sent these requests when this site was built. The practice model answered them, and the token
 counts are simulated. To make the same page:
 
 ${fenced('sh', `${shown(argumentsOf(tour))}\n./wb trace --out trace.html`)}`

@@ -2,8 +2,10 @@
 
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { search } from '../docs/search.ts'
 import { writeAtomic } from '../files.ts'
-import { runWb, scratchFolder } from './cli.ts'
+import { ROOT, runWb, scratchFolder } from './cli.ts'
+import { SEARCHES, SECTIONS, TERMS } from './searches.ts'
 
 const LESSON = `# The loop
 
@@ -60,3 +62,46 @@ test('no words list the pages, a milestone its sections, and a slip is forgiven'
   expect((await docs('m1')).stdout).toContain('./wb docs lessons/m1-loop:m1.1-write-it')
   expect((await docs('cahcing')).stderr).toContain('Reading "cahcing" as caching')
 })
+
+test('each term of the glossary leads to its entry, and then to the page that it links to', async () => {
+  expect(TERMS.length).toBeGreaterThan(30)
+  for (const [query, { address }] of SEARCHES) {
+    expect(search(SECTIONS, query)[0].address, query).toBe(address)
+    expect(
+      SECTIONS.map(({ page }) => page),
+      'a name that hides a search',
+    ).not.toContain(query.toLowerCase())
+  }
+  const outside = new Set(
+    SECTIONS.filter(({ page }) => page !== 'glossary').map(
+      ({ page, anchor }) => `${page}#${anchor}`,
+    ),
+  )
+  for (const { title, links } of TERMS) {
+    const { page, anchor } = search(SECTIONS, title)[1]
+    const sections = links.filter((link) => outside.has(link))
+    if (sections.length > 0) expect(sections, title).toContain(`${page}#${anchor}`)
+  }
+  expect((await runWb(ROOT, 'docs prompt injection')).stdout).toMatch(
+    /^docs · glossary · Prompt injection.*Also:\n {2}\.\/wb docs lessons\//s,
+  )
+})
+
+test("an author's page comes after a learner's, unless it is asked for by name", () => {
+  const section = (page, title, prose) => ({ page, title, prose, anchor: '', code: '', links: [] })
+  const sections = [
+    section('speed', 'Timings', 'The grader, the grader and the grader.'),
+    section('live', 'Servers', 'It has timings, and a grader.'),
+  ]
+  expect(search(sections, 'grader').map(({ page }) => page)).toEqual(['live', 'speed'])
+  expect(search(sections, 'timings').map(({ page }) => page)).toEqual(['speed', 'live'])
+})
+
+test.each(['https://ada:secret@example.com/a.git', 'https://example.com/a; rm x', '-u', 'book'])(
+  'the site refuses %s as the address to clone',
+  async (address) => {
+    const { code, stderr } = await runWb(ROOT, ['site', `--repo=${address}`])
+    expect(stderr).toContain('--repo needs the address of a git repository')
+    expect([code, stderr.includes('secret')]).toEqual([2, false])
+  },
+)

@@ -9,16 +9,20 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { listPages } from '../../docs/blocks.ts'
 import { listFiles, readText } from '../../files.ts'
 import { ROOT } from '../cli.ts'
+import { SEARCHES } from '../searches.ts'
 import { launchBrowser } from './browser.ts'
 
 const SITE = 'http://localhost/book/'
+const REPO = 'https://example.com/ada/my-book.git'
+const LAPTOP = { width: 1280, height: 800 }
+const PHONE = { width: 375, height: 700 }
 const LONG = { timeout: 300_000 }
 
 const browser = await launchBrowser()
 const built = mkdtempSync(join(tmpdir(), 'wb site-'))
 afterAll(() => rmSync(built, { recursive: true }))
 beforeAll(async () => {
-  const args = ['run', 'docs', '--', '--out', built, '--base', 'book']
+  const args = ['run', 'docs', '--', '--out', built, '--base', 'book', '--repo', REPO]
   await promisify(execFile)('npm', args, {
     cwd: ROOT,
     env: { ...process.env, NODE_ENV: undefined },
@@ -43,15 +47,18 @@ async function open(path: string, options = {}) {
   return page
 }
 
+const diagramsDrawn = (page) =>
+  page.waitForFunction(() => !document.querySelector('.diagram:empty'))
+
 test('a reader goes from the home page to a lesson, its trace and its diff', LONG, async () => {
   const page = await open('')
   expect(await page.locator('.terminal').innerText()).toContain('● edit_file')
 
-  await page.getByRole('link', { name: 'Spend tokens to buy context' }).click()
-  await page.locator('.diagram svg', { hasText: 'Subagent' }).waitFor()
-  const solution = page.locator('details pre', { hasText: 'new Conversation' })
+  await page.getByRole('link', { name: /^m5 .* tasks/ }).click()
+  await page.locator('.diagram svg', { hasText: 'Subagent' }).first().waitFor()
+  const solution = page.locator('details pre', { hasText: 'new Conversation' }).last()
   expect(await solution.isVisible()).toBe(false)
-  await page.locator('summary', { hasText: 'm5.1' }).click()
+  await page.locator('details', { hasText: 'new Conversation' }).last().locator('summary').click()
   expect(await solution.isVisible()).toBe(true)
 
   await page.getByRole('link', { name: 'Step through a trace' }).click()
@@ -59,50 +66,127 @@ test('a reader goes from the home page to a lesson, its trace and its diff', LON
   await trace.getByRole('button', { name: 'Next' }).click()
   expect(await trace.locator('main h2').innerText()).toMatch(/^Request 2\s*Subagent/)
 
-  await page.getByRole('link', { name: 'The lesson', exact: true }).click()
+  await page.evaluate('history.back()')
   await page.getByRole('link', { name: 'as a diff' }).click()
   await page.locator('.diff.add', { hasText: 'taskTool' }).first().waitFor()
   expect(await page.locator('details', { hasText: 'answers m5.1' }).getAttribute('open')).toBe(null)
 })
 
-test('search finds a lesson, and knows no solution', LONG, async () => {
+test('each search leads to the right section, by keyboard', LONG, async () => {
   const page = await open('start.html', { colorScheme: 'dark' })
+  const box = page.getByRole('combobox')
 
-  await page.getByRole('button', { name: 'Search' }).click()
-  await page.locator('#localsearch-input').fill('iron rules')
-  await page.locator('a.result[href*="m5-subagents"]').first().waitFor()
+  await page.getByRole('button', { name: 'Search' }).waitFor()
+  await expect.poll(() => page.keyboard.press('/').then(() => box.isVisible())).toBe(true)
+  for (const [query, { page: name, anchor }] of SEARCHES) {
+    await box.fill(query)
+    const href = await page.getByRole('option').first().getAttribute('href')
+    expect(href, query).toBe(`/book/${name}.html#${anchor}`)
+  }
 
-  const indexFile = listFiles(built).find((path) => path.includes('localSearchIndex'))
-  const index = readText(join(built, indexFile))
+  await box.fill('<img src=x> (((')
+  await box.fill('zzzyx')
+  expect(await page.getByRole('status').innerText()).toContain('No section')
+
+  await box.fill('compaction')
+  await box.press('ArrowDown')
+  await box.press('Enter')
+  await page.waitForURL(/m6-compaction.html#/)
+  expect(await box.isVisible()).toBe(false)
+})
+
+test('search knows no solution', () => {
+  const index = readText(join(built, 'search.json')).toLowerCase()
   const docs = listPages(ROOT)
     .map((path) => readText(join(ROOT, path)))
     .join('\n')
   const unfolded = docs.replace(/^<details>[\s\S]*?^<\/details>/gm, '').toLowerCase()
   const names = docs.match(/\b[a-z]+[A-Z][a-z]+\b/g).map((name) => name.toLowerCase())
   const folded = names.filter((name) => !unfolded.includes(name))
-  expect(index).toContain('"subagenttools"')
+  expect(index).toContain('subagenttools')
   expect(folded.length).toBeGreaterThan(10)
-  expect(folded.filter((name) => index.includes(`"${name}"`))).toEqual([])
+  expect(folded.filter((name) => index.includes(name))).toEqual([])
 })
 
-test('every diagram is drawn, and no page is wider than a phone', LONG, async () => {
-  const page = await open('', { viewport: { width: 375, height: 700 } })
+test('no diagram is clipped on a phone, and no code at 1280 px', LONG, async () => {
+  const page = await open('')
   const pages = listFiles(built).filter((path) => /^(?!source\/|changes\/m[^5]).*html$/.test(path))
+  const clipped = (selector: string) =>
+    page.$$eval(selector, (all) =>
+      all
+        .filter((each) => each.scrollWidth > each.clientWidth + 1)
+        .map((each) => each.textContent.slice(0, 60)),
+    )
   expect(pages.length).toBeGreaterThan(20)
 
   for (const path of pages) {
+    await page.setViewportSize(PHONE)
     await page.goto(SITE + path)
-    await page.waitForFunction(() => !document.querySelector('.diagram:empty'))
-    expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(375)
+    await diagramsDrawn(page)
+    expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(PHONE.width)
+    expect(await clipped('.diagram, .language-sh pre'), path).toEqual([])
+
+    await page.setViewportSize(LAPTOP)
+    await page.$$eval('details', (all) => all.map((each) => each.setAttribute('open', '')))
+    expect(await clipped('html, .vp-doc pre'), path).toEqual([])
   }
+})
+
+test.each([LAPTOP, PHONE])(
+  'a link to a heading below a diagram lands on it, in %o',
+  LONG,
+  async (viewport) => {
+    const lesson = readText(join(built, 'lessons/m1-loop.html'))
+    const [, id] = /class="diagram[\s\S]*?<h[23] id="(.+?)"/.exec(lesson)
+    const page = await open('', { viewport })
+    const topOf = async () => (await page.locator(`[id="${id}"]`).boundingBox()).y
+    // The diagram comes only after the jump, as on a slow network.
+    let release = () => {}
+    const released = new Promise((resolve) => {
+      release = resolve
+    })
+    await page.route('**/mermaid.esm.min.mjs', (route) => released.then(() => route.fallback()))
+
+    await page.goto(`${SITE}lessons/m1-loop.html#${id}`)
+    await expect.poll(topOf).toBeLessThan(200)
+    release()
+    await diagramsDrawn(page)
+
+    expect(await topOf()).toBeGreaterThan(48)
+    expect(await topOf()).toBeLessThan(200)
+  },
+)
+
+test('the set-up commands start with the address to clone', LONG, async () => {
+  const page = await open('start.html')
+  expect(await page.locator('.language-sh pre').first().textContent()).toMatch(
+    `git clone ${REPO}\ncd my-book\nnpm start`,
+  )
+})
+
+test('"next page" leads through every page for learners, and to none for authors', () => {
+  const seen = []
+  for (let path = 'start.html'; path && !seen.includes(path); ) {
+    seen.push(path)
+    path = /pager-link next" href="\/book\/(.+?)"/.exec(readText(join(built, path)))?.[1]
+  }
+  const unseen = listPages(ROOT)
+    .filter((path) => path.startsWith('docs/'))
+    .filter((path) => !seen.includes(path.replace(/^docs\/(.*)md$/, '$1html')))
+  expect(unseen).toEqual(['docs/contributing.md', 'docs/mutation.md', 'docs/speed.md'])
 })
 
 test('every link leads to a page of the site, and to a heading that is there', () => {
   const html = (path: string) => readText(join(built, decodeURI(path)))
+  const results = JSON.parse(html('search.json')).map(({ href }) => `<a href="/book${href}">`)
   const dead = listFiles(built)
-    .filter((path) => path.endsWith('.html'))
+    .filter((path) => path.endsWith('.html') || path === 'search.json')
     .flatMap((path) =>
-      [...html(path).matchAll(/<a [^>]*href="([^"]+)"/g)]
+      [
+        ...(path === 'search.json' ? results.join() : html(path)).matchAll(
+          /<a [^>]*href="([^"]+)"/g,
+        ),
+      ]
         .map(([, href]) => new URL(href, SITE + path))
         .filter(({ hostname }) => hostname === 'localhost')
         .filter(({ pathname, hash }) => {

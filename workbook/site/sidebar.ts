@@ -1,0 +1,51 @@
+// Puts the site's pages in order. The links to the previous and next page follow this order too.
+
+import { milestones } from '../course/index.ts'
+import { FOR_AUTHORS } from '../docs/search.ts'
+import type { Tree } from '../init/copy.ts'
+import { TOURS } from './traces.ts'
+
+interface Item {
+  text: string
+  link: string
+}
+
+export type Sidebar = { text: string; items: Item[]; collapsed?: boolean }[]
+
+export function sidebarOf(pages: Tree): Sidebar {
+  const left = new Set(
+    [...pages.keys()].filter((path) => /^(?!source\/|zh-|index).*\.md$/.test(path)),
+  )
+  const item = (path: string, text = titleOf(pages, path)): Item => ({
+    text,
+    link: `/${path.slice(0, -'.md'.length)}`,
+  })
+  const take = (...patterns: RegExp[]): Item[] =>
+    patterns
+      .flatMap((pattern) => [...left].filter((path) => pattern.test(path) && left.delete(path)))
+      .map((path) => item(path))
+
+  const traces = TOURS.map(({ id, title }) => item(`traces/${id}.md`, `${id}: ${title}`))
+  const changes = milestones.map(({ id }) => item(`changes/${id}.md`, `What ${id} adds`))
+  const start = take(/^start/, /^first-agent/, /^roadmap/, /^glossary/)
+  const lessons = take(/^lessons\//, /^finale/, /^claude-code/)
+  const stages = take(/^from-scratch/, /^scratch\//)
+  const reference = take(/^reference\/wb/, /^reference\//)
+  const authors = take(FOR_AUTHORS)
+  const guides = take(/^writing-prompts/, /^architecture/, /^(?!teaching)/, /^/)
+  return [
+    { text: 'Start here', items: start },
+    { text: 'The book', items: lessons },
+    { text: 'Guides', items: guides },
+    { text: 'From scratch', items: stages },
+    { text: 'Traces', items: traces },
+    { text: 'Diffs', items: changes, collapsed: true },
+    { text: 'Reference', items: reference },
+    { text: 'For authors', items: authors, collapsed: true },
+  ]
+}
+
+export function titleOf(pages: Tree, path: string): string {
+  if (path === 'start.md') return 'Getting started'
+  return (/^# (.*)/m.exec(String(pages.get(path)))?.[1] ?? path).replaceAll('`', '')
+}

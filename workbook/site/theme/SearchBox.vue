@@ -1,0 +1,108 @@
+<!-- The search box. It ranks with the code of `./wb docs`, so the two give the same answers. -->
+
+<script setup>
+import { withBase } from 'vitepress'
+import { computed, onMounted, onUnmounted, ref, shallowRef, watch } from 'vue'
+import { patternsOf, search } from './search.ts'
+
+const MAX_RESULTS = 12
+const EXCERPT = { before: 40, length: 170 }
+
+const dialog = ref()
+const query = ref('')
+const chosen = ref(0)
+const sections = shallowRef()
+const failed = ref(false)
+const results = computed(() => search(sections.value ?? [], query.value).slice(0, MAX_RESULTS))
+const status = computed(() => {
+  if (!sections.value) return failed.value ? 'The index did not load. Reload the page.' : 'Loading…'
+  if (!query.value.trim()) return 'Try a term, a flag or the words of an error.'
+  return results.value.length > 0 ? '' : 'No section mentions that. Try other words.'
+})
+
+async function open() {
+  dialog.value.showModal()
+  dialog.value.querySelector('input').select()
+  try {
+    sections.value ??= await (await fetch(withBase('/search.json'))).json()
+  } catch {
+    failed.value = true
+  }
+}
+
+/** The text around the best match, in pieces, of which every second one is a match. */
+function excerptOf({ prose, code }) {
+  const patterns = patternsOf(query.value).reverse()
+  const text = [prose, code].find((each) => patterns.some((one) => one.test(each))) ?? prose
+  const at = patterns.map((pattern) => text.search(pattern)).find((place) => place >= 0) ?? 0
+  const start = at > EXCERPT.length / 2 ? text.lastIndexOf(' ', at - EXCERPT.before) + 1 : 0
+  const end = start + EXCERPT.length
+  const shown = `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`
+  return shown.split(new RegExp(`((?:${patterns.map(({ source }) => source).join('|')})\\w*)`, 'i'))
+}
+
+function move(by) {
+  chosen.value = (chosen.value + by + results.value.length) % (results.value.length || 1)
+  dialog.value.querySelectorAll('.result')[chosen.value]?.scrollIntoView({ block: 'nearest' })
+}
+
+function follow() {
+  dialog.value.querySelectorAll('.result')[chosen.value]?.click()
+}
+
+function onKey(event) {
+  const isSlash = event.key === '/' && !event.target.closest('input, textarea')
+  if (!isSlash && !(event.key === 'k' && (event.ctrlKey || event.metaKey))) return
+  event.preventDefault()
+  open()
+}
+
+watch(query, () => {
+  chosen.value = 0
+})
+onMounted(() => addEventListener('keydown', onKey))
+onUnmounted(() => removeEventListener('keydown', onKey))
+</script>
+
+<template>
+  <button type="button" class="search-button" aria-label="Search" @click="open">
+    Search <kbd>/</kbd>
+  </button>
+  <dialog ref="dialog" class="search" aria-label="Search" closedby="any">
+    <header>
+      <input
+        v-model="query"
+        role="combobox"
+        aria-label="Words to find"
+        aria-controls="search-results"
+        :aria-expanded="results.length > 0"
+        :aria-activedescendant="`search-result-${chosen}`"
+        placeholder="Search the book"
+        maxlength="200"
+        @keydown.down.prevent="move(1)"
+        @keydown.up.prevent="move(-1)"
+        @keydown.enter.prevent="follow"
+      >
+      <button type="button" @click="dialog.close()">Close</button>
+    </header>
+    <p v-if="status" role="status">{{ status }}</p>
+    <div id="search-results" role="listbox">
+      <a
+        v-for="(result, at) in results"
+        :id="`search-result-${at}`"
+        :key="result.href"
+        class="result"
+        role="option"
+        :aria-selected="at === chosen"
+        :href="withBase(result.href)"
+        @click="dialog.close()"
+      >
+        <b>{{ result.title }}</b>
+        <small v-if="result.pageTitle !== result.title">{{ result.pageTitle }}</small>
+        <p>
+          <component :is="n % 2 ? 'mark' : 'span'" v-for="(piece, n) in excerptOf(result)" :key="n">{{ piece }}</component>
+        </p>
+      </a>
+    </div>
+  </dialog>
+</template>

@@ -1,0 +1,17 @@
+// Searches of the real docs, each with the section that must come first, in both search boxes.
+
+import { readSections } from '../docs/sections.ts'
+import { ROOT } from './cli.ts'
+
+export const SECTIONS = readSections(ROOT)
+export const TERMS = SECTIONS.filter(({ page, depth }) => page === 'glossary' && depth === 2)
+
+const term = (name: string) => TERMS.find(({ title }) => title === name)
+const task = (id: string) => SECTIONS.find(({ title }) => title.startsWith(`${id} `))
+
+export const SEARCHES = [
+  ...TERMS.map((entry) => [entry.title, entry]),
+  ['what is prompt injection?', term('Prompt injection')],
+  ['plan mode', term('Plan mode')],
+  ['exit code 2', task('m9.5')],
+]

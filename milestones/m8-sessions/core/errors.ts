@@ -1,4 +1,5 @@
 // Tells one kind of failure from another, and turns each into one line: the cause, then the next step.
+import { channel } from 'node:diagnostics_channel'
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk'
 
 const NEXT_STEP: Record<number, string> = {
@@ -21,7 +22,11 @@ const STATUS_OF_TYPE: Record<string, number> = {
 }
 const MAX_CAUSE_CHARS = 400
 
+/** A message has no stack trace. Whoever is debugging the agent can listen here for one. */
+const caught = channel('agent:caught')
+
 export function messageOf(error: unknown): string {
+  caught.publish({ error })
   return error instanceof Error ? error.message : String(error)
 }
 
@@ -57,6 +62,7 @@ export function causeOf(error: unknown): string {
 }
 
 export function explain(error: unknown): string {
+  caught.publish({ error, isShown: true })
   if (!(error instanceof AnthropicError)) return messageOf(error).replace(/\s+/g, ' ')
   const seconds = Math.ceil(retryAfterMs(error) / 1000)
   let next = `Wait ${seconds > 1 ? `${seconds} seconds` : 'a moment'} and try again.`

@@ -17,15 +17,19 @@ export interface Agent {
   folder: string
 }
 
-/** 2 for `m2`, `m2.3` and `m2-tools`. */
+const ELECTIVES = 10
+
+/** 2 for `m2`, `m2.3` and `m2-tools`. The electives' agent comes after m9. */
 export function milestoneNumber(id: string): number {
+  if (/^(e\d|electives)$/.test(id)) return ELECTIVES
   const digits = /^m(\d+)/.exec(id)?.[1]
   if (!digits) throw new Error(`"${id}" is not a milestone such as m2.`)
   return Number(digits)
 }
 
 export function targetNumber(): number {
-  const suite = /.*[\\/](m\d+)-[^\\/]+[\\/]/.exec(expect.getState().testPath ?? '')?.[1]
+  const path = expect.getState().testPath ?? ''
+  const suite = /.*[\\/](m\d+(?=-)|electives)[^\\/]*[\\/]/.exec(path)?.[1]
   const id = inject('target').milestone ?? suite
   if (!id) throw new Error('This test is outside tests/mN-name, so give project() an `agent`.')
   return milestoneNumber(id)
@@ -34,8 +38,9 @@ export function targetNumber(): number {
 export function targetAgent(): Agent {
   const { root } = inject('target')
   const number = targetNumber()
-  const name = readdirSync(root).find((each) => each.startsWith(`m${number}-`))
-  if (!name) throw new Error(`There is no m${number} folder in ${root}.`)
+  const start = number === ELECTIVES ? 'electives' : `m${number}-`
+  const name = readdirSync(root).find((each) => each.startsWith(start))
+  if (!name) throw new Error(`There is no ${start.replace('-', '')} folder in ${root}.`)
   return { number, folder: join(root, name) }
 }
 

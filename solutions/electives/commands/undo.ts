@@ -1,0 +1,28 @@
+// /undo: rolls back the last turn's file edits, and tells the model.
+import { agentNote, type Conversation } from '../core/conversation.ts'
+import type { Command } from '../interaction/repl.ts'
+import type { Screen } from '../interaction/screen.ts'
+import { showPath } from '../lib/paths.ts'
+import type { Undo } from '../sessions/undo.ts'
+
+export function undoCommand(
+  chat: () => { undo: Undo; conversation: Conversation },
+  cwd: string,
+  screen: Screen,
+): Command {
+  return {
+    name: 'undo',
+    help: "Take back the last turn's file edits (not what its commands did)",
+    run() {
+      const rows = [...chat().undo.run()].map(([file, outcome]) => {
+        const name = showPath(file, { cwd })
+        if (outcome === 'restored') return `Took back the changes to ${name}.`
+        return `Left ${name}: it has changed since.`
+      })
+      screen.print(rows.join('\n') || 'There is nothing to undo.')
+      // Unless it is told, the model will build on edits that are gone.
+      const note = agentNote(`The user ran /undo.\n${rows.join('\n')}`)
+      if (rows.length > 0) chat().conversation.append(note)
+    },
+  }
+}

@@ -21,6 +21,7 @@ export const PERMISSION_MODES = {
   default: 'default',
   'accept-edits': 'acceptEdits',
   yolo: 'bypassPermissions',
+  plan: 'plan',
 }
 
 /** A call as a hook sees it. */

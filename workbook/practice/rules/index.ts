@@ -11,14 +11,22 @@ import { extending } from './extending.ts'
 import { fixing } from './fixing.ts'
 import { introducing } from './introducing.ts'
 import { looking } from './looking.ts'
+import { policy } from './policy.ts'
+import { provider } from './provider.ts'
 import { remembering } from './remembering.ts'
 import { resuming } from './resuming.ts'
 import { searching } from './searching.ts'
 import { surveying } from './surveying.ts'
+import { tools } from './tools.ts'
+import { web } from './web.ts'
 
 export const RULES: Rule[] = [
   summarising,
   // A later layer's rules go here.
+  ...provider,
+  ...web,
+  ...tools,
+  ...policy,
   ...extending,
   ...resuming,
   ...exploring,

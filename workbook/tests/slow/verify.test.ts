@@ -19,11 +19,13 @@ test('the proofs that read the source find what is planted there', LONG, async (
     join(root, 'solutions/m2-tools/app.ts'),
     "import 'msw'\nexport const n: number = ''\n",
   )
+  appendFileSync(join(root, 'solutions/m2-tools/lib/text.ts'), "import '../tools/bash.ts'\n")
+  appendFileSync(join(root, 'workbook/fake/api.ts'), "import type {} from '../grader/types.ts'\n")
   writeAtomic(join(root, 'docs/m2-tools.md'), '# A page\n[a](#a-page) [b](#no-such) [c](gone.md)\n')
 
   const { code, stdout } = await runWb(
     root,
-    'verify current links imports loop starters standalone m2',
+    'verify current links imports layers loop starters standalone m2',
   )
 
   expect(code).toBe(1)
@@ -31,6 +33,8 @@ test('the proofs that read the source find what is planted there', LONG, async (
   expect(stdout.match(/(?<=docs\/m2-tools.md links to )[^,]+/g)).toEqual(['#no-such', 'gone.md'])
   expect(stdout).toContain('agent.ts imports ../../m1-loop/app.ts')
   expect(stdout).toContain('app.ts imports msw')
+  expect(stdout).toContain('lib/text.ts imports ../tools/bash.ts, which is not in a row below')
+  expect(stdout).toContain('fake/api.ts imports ../grader/types.ts, which is not in a row below')
   expect(stdout).toContain("agent.ts differs from m1's")
   for (const claim of ['starters: type-check', 'starters: m2 starts', 'standalone: m2']) {
     expect(stdout).toContain(`✗ ${claim}`)

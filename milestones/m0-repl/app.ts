@@ -18,7 +18,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
     history = []
   }
 
-  const commands: Command[] = [clearCommand(startAgain, screen)]
+  const commands: Command[] = [clearCommand(startAgain)]
   return {
     banner: `Talking to ${options.model}.`,
     turn,

@@ -28,7 +28,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
     chat = startChat(services)
   }
 
-  const commands: Command[] = [clearCommand(startAgain, screen), modeCommand(policy, screen)]
+  const commands: Command[] = [clearCommand(startAgain), modeCommand(policy)]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,
     turn,

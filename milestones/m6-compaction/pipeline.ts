@@ -1,18 +1,15 @@
 // What a tool call and a request pass through, in the order in which they do.
+
+import type { Services } from './chat.ts'
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
-import type { Terminal } from './interaction/terminal.ts'
 import { gate } from './permissions/gate.ts'
-import type { Policy } from './permissions/policy.ts'
 
-interface ToolLayers {
-  policy: Policy
-  terminal: Terminal
-}
+type ToolLayers = Pick<Services, 'policy' | 'terminal'>
 
 export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool> {
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))
@@ -21,10 +18,7 @@ export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool>
   ])
 }
 
-interface AskLayers {
-  meter: Meter
-  compactor: Compactor
-}
+type AskLayers = { meter: Meter; compactor: Compactor }
 
 export function askPipeline({ meter, compactor }: AskLayers): Middleware<Ask> {
   return chain<Ask>([

@@ -43,13 +43,13 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
   }
 
   const commands: Command[] = [
-    clearCommand(startAgain, screen),
-    modeCommand(policy, screen),
+    clearCommand(startAgain),
+    modeCommand(policy),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    planCommand(() => chat.plan, screen),
-    costCommand(meter, screen),
-    contextCommand(compactor, () => chat.conversation, screen),
+    planCommand(() => chat.plan),
+    costCommand(meter),
+    contextCommand(compactor, () => chat.conversation),
     compactCommand(compactor, () => chat.conversation, screen),
   ]
   return {

@@ -46,11 +46,12 @@ export async function createApp(
   const env = withoutSecrets(io.env)
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
-  const { hooks, serverConfigs, scripts } = readExtensions(settings, folders, env, emit)
+  const host = { settings, folders, env, terminal, emit }
+  const { hooks, serverConfigs, scripts } = readExtensions(host)
   const policy = new Policy(settings, folders, options.mode, scripts)
   // Before any server starts: if this throws, there is nothing to stop.
   const first = new Session(folders, emit, await chooseSession(options, folders, terminal))
-  const mcp = await startMcp(serverConfigs, { settings, folders, env, terminal, emit })
+  const mcp = await startMcp(serverConfigs, host)
 
   const services = { ...options, ask, emit, env, terminal, policy, folders, settings, hooks, mcp }
   let chat = startChat(services, first)
@@ -61,16 +62,16 @@ export async function createApp(
   }
 
   const commands: Command[] = [
-    clearCommand(startAgain, screen),
-    modeCommand(policy, screen),
+    clearCommand(startAgain),
+    modeCommand(policy),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    planCommand(() => chat.plan, screen),
-    costCommand(meter, screen),
-    contextCommand(compactor, () => chat.conversation, screen),
+    planCommand(() => chat.plan),
+    costCommand(meter),
+    contextCommand(compactor, () => chat.conversation),
     compactCommand(compactor, () => chat.conversation, screen),
-    undoCommand(() => chat, cwd, screen),
-    mcpCommand(mcp.servers, screen),
+    undoCommand(() => chat, cwd),
+    mcpCommand(mcp.servers),
   ]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,

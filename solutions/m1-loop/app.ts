@@ -20,7 +20,7 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
     chat = startChat(services)
   }
 
-  const commands: Command[] = [clearCommand(startAgain, screen)]
+  const commands: Command[] = [clearCommand(startAgain)]
   return {
     banner: `${options.model} is working in ${cwd}.`,
     turn,

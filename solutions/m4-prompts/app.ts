@@ -36,11 +36,11 @@ export function createApp(io: Io, options: Options, terminal: Terminal): App {
   }
 
   const commands: Command[] = [
-    clearCommand(startAgain, screen),
-    modeCommand(policy, screen),
+    clearCommand(startAgain),
+    modeCommand(policy),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    costCommand(meter, screen),
+    costCommand(meter),
   ]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,

@@ -1,16 +1,12 @@
+import type { Services } from './chat.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
-import type { Terminal } from './interaction/terminal.ts'
 import { gate } from './permissions/gate.ts'
-import type { Policy } from './permissions/policy.ts'
 
-interface ToolLayers {
-  policy: Policy
-  terminal: Terminal
-}
+type ToolLayers = Pick<Services, 'policy' | 'terminal'>
 
 export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool> {
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))
@@ -19,9 +15,7 @@ export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool>
   ])
 }
 
-interface AskLayers {
-  meter: Meter
-}
+type AskLayers = { meter: Meter }
 
 export function askPipeline({ meter }: AskLayers): Middleware<Ask> {
   return chain<Ask>([

@@ -55,15 +55,15 @@ export async function createApp(
   }
 
   const commands: Command[] = [
-    clearCommand(startAgain, screen),
-    modeCommand(policy, screen),
+    clearCommand(startAgain),
+    modeCommand(policy),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    planCommand(() => chat.plan, screen),
-    costCommand(meter, screen),
-    contextCommand(compactor, () => chat.conversation, screen),
+    planCommand(() => chat.plan),
+    costCommand(meter),
+    contextCommand(compactor, () => chat.conversation),
     compactCommand(compactor, () => chat.conversation, screen),
-    undoCommand(() => chat, cwd, screen),
+    undoCommand(() => chat, cwd),
   ]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,

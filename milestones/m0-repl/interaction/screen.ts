@@ -24,12 +24,8 @@ export class Screen {
   }
 
   show: Emit = (event) => {
-    switch (event.type) {
-      case 'text':
-        return this.#stream(event.text)
-      case 'notice':
-        return this.note(event.text, 'yellow')
-    }
+    if (event.type === 'text') this.#stream(event.text)
+    if (event.type === 'notice') this.note(event.text, 'yellow')
   }
 
   /** Lines that the person asked for. */

@@ -25,16 +25,11 @@ export class Screen {
   }
 
   show: Emit = (event) => {
-    switch (event.type) {
-      case 'text':
-        return this.#stream(event.text)
-      case 'notice':
-        return this.note(event.text, 'yellow')
-      case 'call':
-        return this.note(describeCall(event.call), 'cyan')
-      case 'result':
-        return this.note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
-    }
+    if (event.type === 'text') this.#stream(event.text)
+    if (event.type === 'notice') this.note(event.text, 'yellow')
+    if (event.type === 'call') this.note(describeCall(event.call), 'cyan')
+    if (event.type === 'result')
+      return this.note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
   }
 
   /** Lines that the person asked for. */

@@ -70,10 +70,8 @@ function readSettings(folder: string, folders: Folders) {
 /** The list is kept at home, where no project can add itself to it. */
 function readTrusted({ cwd, home }: Folders, trustNow: boolean): string[] {
   const file = join(home, '.agent', 'trusted.json')
-  const { folders } = readJson(
-    file,
-    z.object({ version, folders: z.array(z.string()).default([]) }),
-  )
+  const schema = z.object({ version, folders: z.array(z.string()).default([]) })
+  const { folders } = readJson(file, schema)
   if (!trustNow || folders.includes(cwd)) return folders
   writeAtomic(file, JSON.stringify({ version: 1, folders: [...folders, cwd] }, null, 2))
   return [...folders, cwd]

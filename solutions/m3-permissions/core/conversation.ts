@@ -9,9 +9,7 @@ export interface Message {
 }
 
 /** What every request carries ahead of the messages. */
-export interface Setup {
-  tools?: Anthropic.Tool[]
-}
+export type Setup = { tools?: Anthropic.Tool[] }
 
 export class Conversation {
   readonly setup: Setup

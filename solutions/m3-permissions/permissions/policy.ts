@@ -1,5 +1,4 @@
 // Gathers the facts about a call: which rules match it, where it reaches, what the user has said.
-
 import type { Risk, Tool } from '../core/tool.ts'
 import { type Folders, realPath } from '../lib/folders.ts'
 import { isInside } from '../lib/paths.ts'
@@ -7,8 +6,7 @@ import { type Action, actionsOf } from './actions.ts'
 import { type Allowlist, createAllowlist } from './allowlist.ts'
 import { type Decision, decide, decideAll, type Facts } from './decide.ts'
 import { anyProtected } from './places.ts'
-import type { Rule } from './rules.ts'
-import { applies } from './rules.ts'
+import { applies, type Rule } from './rules.ts'
 import type { Settings } from './settings.ts'
 
 export const MODES = ['default', 'accept-edits', 'yolo'] as const

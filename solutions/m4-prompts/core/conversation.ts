@@ -9,10 +9,7 @@ export interface Message {
 }
 
 /** What every request carries ahead of the messages. */
-export interface Setup {
-  system?: string
-  tools?: Anthropic.Tool[]
-}
+export type Setup = { system?: string; tools?: Anthropic.Tool[] }
 
 export class Conversation {
   readonly setup: Setup

@@ -124,6 +124,7 @@ test('a reset replaces a linked folder, and restore links it again without touch
   symlinkSync('../../elsewhere', me.path('m1/core'))
 
   await me.wb('reset m1')
+  expect(me.read('m1/core/agent.ts')).not.toContain('// my m1.1')
   expect(me.read('m1/core/retry.ts')).toContain('withRetries')
   await me.wb('restore b1')
   await me.wb('restore b1')

@@ -22,13 +22,16 @@ async function runAlone(hook: object, payload = {}, signal = new AbortController
 
 task('m9.4', () => {
   core('a hook is sent the call as JSON, and the call waits for it', async () => {
-    const app = project(hookSettings({ PreToolUse: `sleep 0.1; ${RECORD}` }))
+    const app = project(
+      hookSettings({ PreToolUse: { command: `sleep 0.1; ${RECORD}`, timeout: 5 } }),
+    )
 
     const result = await app.use('bash', { command: 'cat sent.jsonl' }, TRUST)
 
-    expect(result.text, 'write the payload to its stdin, and wait until it exits').toContain(
-      '"hook_event_name"',
-    )
+    expect(
+      result.text,
+      'write the payload to its stdin, close that, and wait until it exits',
+    ).toContain('"hook_event_name"')
     expect(sentTo(app), 'the hook should get the payload as JSON').toMatchObject([
       {
         hook_event_name: 'PreToolUse',

@@ -183,6 +183,27 @@ task('m9.5', () => {
     }
   })
 
+  core('JSON counts for every event', async () => {
+    const json = {
+      systemMessage: 'Seen',
+      decision: 'block',
+      reason: 'No',
+      continue: false,
+      stopReason: 'Enough',
+      hookSpecificOutput: { additionalContext: 'Read' },
+    }
+    const wanted = {
+      message: holding('Seen'),
+      block: holding('No'),
+      halt: holding('Enough'),
+      context: expect.stringMatching(/^[^{]*Read/),
+    }
+
+    for (const event of EVENTS) {
+      expect(await answerTo(event, 0, json), `a field was lost for ${event}`).toEqual(wanted)
+    }
+  })
+
   core('JSON that asks for nothing does nothing', async () => {
     const idle = [
       {},
@@ -224,6 +245,8 @@ task('m9.5', () => {
     const blocked = await tryCall(`${ALLOW}; exit 2`)
     const denied = await tryCall(`${says({ permissionDecision: 'deny' })}; exit 1`)
 
+    const reason = await answerTo('Stop', 2, { decision: 'block', reason: 'Other' }, 'No.')
+    expect(reason.block, 'with exit code 2, the reason should be stderr').toContain('No.')
     expect(blocked.ran, 'look at exit code 2 first').toBe(false)
     expect(denied.ran, 'JSON counts even if the hook then failed').toBe(false)
   })

@@ -25,8 +25,8 @@ export function says(fields: object, hookEventName = 'PreToolUse'): string {
   return prints({ hookSpecificOutput: { hookEventName, ...fields } })
 }
 
-/** A hook that adds what it is sent to sent.jsonl. */
-export const RECORD = '{ cat; echo; } >> sent.jsonl'
+/** A hook that adds what it is sent to sent.jsonl, on one line. */
+export const RECORD = "{ tr -d '\\n'; echo; } >> sent.jsonl"
 
 export function sentTo(app: { read(path: string): string }) {
   const lines = app.read('sent.jsonl').split('\n').filter(Boolean)

@@ -70,14 +70,14 @@ test('yolo still refuses a denied command, however it is wrapped', async () => {
   expect(app.exists('x')).toBe(true)
 })
 
-test('always to a line covers its parts, unless the line moves the shell', async () => {
+test('always covers a whole line as it was written, and none of its parts', async () => {
   const calls = ['touch a; touch b', 'touch b', 'cd src; touch c', 'cd src; touch c', 'touch c']
 
   const { outcomes } = await attempt(solution(LAST, { 'src/': '' }), calls.map(bash), {
-    answers: ['a', 'a'],
+    answers: ['a', 'n', 'a'],
   })
 
-  expect(outcomes, calls.join(', ')).toEqual(['asked', 'ran', 'asked', 'ran', 'asked'])
+  expect(outcomes, calls.join(', ')).toEqual(['asked', 'asked', 'asked', 'ran', 'asked'])
 })
 
 test('no generated line that hides a command or a write runs unasked', {

@@ -1,4 +1,5 @@
 // Runs one tool call. Whatever goes wrong becomes a result, so that the model can try another way.
+import { existsSync } from 'node:fs'
 import type Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import { clip } from '../lib/text.ts'
@@ -15,18 +16,18 @@ const MAX_RESULT_CHARS = 30_000
 
 export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
   const result = await tryCall(call, tools, ctx)
-  // An interrupted tool fails in its own words, which the model might take as a cue to try again.
-  return result.is_error && ctx.signal.aborted
-    ? errorResult(call, 'Cancelled by the user.')
-    : result
+  if (!result.is_error) return result
+  // A tool fails in its own words, which would send the model after the wrong cause.
+  if (ctx.signal.aborted) return errorResult(call, `Cancelled by the user.\n${result.content}`)
+  if (!existsSync(ctx.cwd)) return errorResult(call, `The working folder, ${ctx.cwd}, is gone.`)
+  return result
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
   const tool = tools.find(({ name }) => name === call.name)
   // #region m1.2 run-call
-  // Check the call's input against the tool's schema, run the tool on the parsed input, and return
-  // an `okResult`. Never throw: an unknown tool, bad input and a tool that throws each get an
-  // `errorResult` that the model can act on.
+  // Return the tool's text as an `okResult`, and never throw. For an unknown tool, bad input or a
+  // tool that fails, return an `errorResult` from which the model can correct itself.
   // Until then, this trusts the model and the tool completely.
   const trusted = tool as Tool
   return todo('m1.2', okResult(call, await trusted.execute(trusted.schema.parse(call.input), ctx)))

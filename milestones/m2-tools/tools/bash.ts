@@ -8,6 +8,9 @@ import { todo } from '../todo.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
+/** Linux takes no argument longer than 128 KiB. */
+const MAX_COMMAND_BYTES = 128_000
+const TOO_LONG = `Over ${MAX_COMMAND_BYTES} bytes is too long. Write a script file, and run that`
 
 interface Ending extends Exit {
   timedOut: boolean
@@ -21,9 +24,9 @@ async function runShell(
   ctx: ToolContext,
 ): Promise<Ending> {
   // #region m2.2 bash
-  // Spawn `bash -c command` with the context's folder and environment, and collect both of its
-  // streams in `output`. Kill it at the timeout or on `ctx.signal`. Return how it ended. The fiddly
-  // parts are given: `output.collect`, `killGroup`, `exited` and `drained`.
+  // Run `bash -c command` in the context's folder and environment, with stdout and stderr in
+  // `output`. A timeout or `ctx.signal` kills it. Return how it ended, and leave nothing running.
+  // You have `output.collect`, `killGroup`, `exited` and `drained`.
   return todo<Ending>('m2.2')
   // #endregion
 }
@@ -42,7 +45,11 @@ It has no input, and anything left in the background is killed when the command 
 Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output are shown.`,
   risk: 'execute',
   schema: z.object({
-    command: z.string().min(1).describe('A line of bash'),
+    command: z
+      .string()
+      .min(1)
+      .refine((line) => Buffer.byteLength(line) <= MAX_COMMAND_BYTES, TOO_LONG)
+      .describe('A line of bash'),
     timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
   }),
   async execute({ command, timeout_ms }, ctx) {

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs'
 import { z } from 'zod'
 import { defineTool, type ToolContext } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
+import { safeWrite } from '../lib/safe-write.ts'
 import { readBytes } from '../lib/text.ts'
 import { todo } from '../todo.ts'
 
@@ -24,8 +25,8 @@ export const editSchema = z.object({
 /** The text after the edit. Throws if the edit does not say clearly enough what to change. */
 function applyEdit(text: string, oldStr: string, newStr: string, replaceAll: boolean): string {
   // #region m2.3 edit-file
-  // Return `text` with `oldStr` replaced by `newStr`. Throw if it is not found. If it is found more
-  // than once, throw with the count and ask for more context, unless `replaceAll` is set.
+  // `oldStr` must match exactly, and in one place unless `replaceAll` is set. Otherwise throw: say
+  // "not found", or give the count and ask for more context. Nothing outside a match may change.
   return todo<string>('m2.3')
   // #endregion
 }
@@ -69,7 +70,7 @@ include enough of the lines around it. To create a file, use write_file.`,
   schema: editSchema,
   async execute(input, ctx) {
     const { file, name, after } = planEdit(input, ctx)
-    writeFileSync(file, after)
+    await safeWrite(file, after, () => writeFileSync(file, after))
     ctx.readFileState.record(file)
     return `Edited ${name}.`
   },

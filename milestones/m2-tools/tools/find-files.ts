@@ -11,8 +11,8 @@ import { todo } from '../todo.ts'
 /** The absolute path of every file in `place` that matches the glob `pattern`. */
 async function find(pattern: string, place: Place, ctx: ToolContext): Promise<string[]> {
   // #region m2.5 find-files
-  // List the files in `place` with `ripgrep` and --files. Return the absolute paths of those that
-  // match `pattern`; `globMatcher` makes the test.
+  // Return only files that git would not ignore, with paths that are right wherever the process was
+  // started. You have `ripgrep` and `globMatcher`.
   return todo<string[]>('m2.5')
   // #endregion
 }
@@ -26,7 +26,9 @@ It skips what .gitignore excludes, and shows ${MAX_RESULTS} files, newest first.
   schema: z.object({ pattern: z.string().min(1).describe('A glob'), ...scopeSchema.shape }),
   async execute(input, ctx) {
     const place = placeOf(input, ctx)
-    const files = select(await find(input.pattern, place, ctx), input, place, ctx)
+    const matches = globMatcher(input.pattern, place, ctx)
+    const narrowing = { ...ctx, isWanted: (path: string) => matches(join(place.folder, path)) }
+    const files = select(await find(input.pattern, place, narrowing), input, place, ctx)
     return pageOf(files, (file) => showPath(file, ctx))
   },
 })

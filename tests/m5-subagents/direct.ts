@@ -1,7 +1,8 @@
-// Calls a task's function directly, for what a whole agent would hide or blame on another task.
+// Reaches a task's function by name, even one that its file does not export.
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { removeFolder, temporaryFolder } from '../../workbook/temporary.ts'
+import { exportsOf, settled } from '../support/exports.ts'
 import { guard, verdict } from '../support/guard.ts'
 import { targetAgent } from '../support/target.ts'
 
@@ -9,7 +10,7 @@ const PACKAGES = join(import.meta.dirname, '../../node_modules')
 
 /** What a file of the agent under test exports as `name`. */
 export async function exported<T>(file: string, name: string): Promise<T> {
-  const module = await import(/* @vite-ignore */ join(targetAgent().folder, file))
+  const module = await exportsOf(file)
   if (!module[name]) throw verdict(`The tests need ${file} to export ${name}, as the starter does.`)
   return reportingBlanks(module[name])
 }
@@ -41,13 +42,8 @@ export async function internal<T>(file: string, name: string, stubs: object = {}
 
 /** The message of what `act` throws, or undefined if it does not throw. */
 export async function thrownBy(act: () => unknown): Promise<string | undefined> {
-  try {
-    await act()
-    return undefined
-  } catch (error) {
-    if (error === guard().failure) throw error
-    return error instanceof Error ? error.message : `${error}`
-  }
+  const { error } = await settled((async () => act())())
+  return error && `${error.message ?? error}`
 }
 
 /** So that a task that is not written yet is reported as that, and not as a wrong answer. */

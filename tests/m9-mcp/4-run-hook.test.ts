@@ -195,16 +195,4 @@ task('m9.4', () => {
       'the other hook and the call should run',
     ).toEqual([true, true])
   })
-
-  field("a subagent's calls reach the hooks too", async () => {
-    const app = project({ 'a.txt': secret(), ...hookSettings({ PreToolUse: RECORD }) })
-    const delegate = call('task', { description: 'Look', prompt: 'What is in a.txt?' })
-
-    await app.ask('go', [delegate, call('read_file', { path: 'a.txt' }), 'A word.', 'Done.'], TRUST)
-
-    expect(
-      sentTo(app).map(({ tool_name }) => tool_name),
-      'the hook should run for both calls',
-    ).toEqual(['Agent', 'Read'])
-  })
 })

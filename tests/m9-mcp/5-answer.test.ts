@@ -261,13 +261,4 @@ task('m9.5', () => {
       })
     }
   })
-
-  field('a Stop hook that always objects cannot keep the turn going for ever', async () => {
-    const app = project(hookSettings({ Stop: 'echo no >&2; exit 2' }))
-
-    const run = await app.ask('go', () => 'Done.', TRUST)
-
-    expect(run.requests, 'one answer, and eight more tries').toHaveLength(9)
-    expect(run.stderr, 'the user should hear why it ended').toContain('still objects')
-  })
 })

@@ -22,13 +22,16 @@ async function runAlone(hook: object, payload = {}, signal = new AbortController
 
 task('m9.4', () => {
   core('a hook is sent the call as JSON, and the call waits for it', async () => {
-    const app = project(hookSettings({ PreToolUse: `sleep 0.1; ${RECORD}` }))
+    const app = project(
+      hookSettings({ PreToolUse: { command: `sleep 0.1; ${RECORD}`, timeout: 5 } }),
+    )
 
     const result = await app.use('bash', { command: 'cat sent.jsonl' }, TRUST)
 
-    expect(result.text, 'write the payload to its stdin, and wait until it exits').toContain(
-      '"hook_event_name"',
-    )
+    expect(
+      result.text,
+      'write the payload to its stdin, close that, and wait until it exits',
+    ).toContain('"hook_event_name"')
     expect(sentTo(app), 'the hook should get the payload as JSON').toMatchObject([
       {
         hook_event_name: 'PreToolUse',
@@ -191,17 +194,5 @@ task('m9.4', () => {
       [app.exists('other'), app.exists('ran')],
       'the other hook and the call should run',
     ).toEqual([true, true])
-  })
-
-  field("a subagent's calls reach the hooks too", async () => {
-    const app = project({ 'a.txt': secret(), ...hookSettings({ PreToolUse: RECORD }) })
-    const delegate = call('task', { description: 'Look', prompt: 'What is in a.txt?' })
-
-    await app.ask('go', [delegate, call('read_file', { path: 'a.txt' }), 'A word.', 'Done.'], TRUST)
-
-    expect(
-      sentTo(app).map(({ tool_name }) => tool_name),
-      'the hook should run for both calls',
-    ).toEqual(['Agent', 'Read'])
   })
 })

@@ -135,4 +135,24 @@ task('m0.2', () => {
 
     expect(dialogueOf(run.lastRequest), 'not every model thinks').toContain('assistant: 1')
   })
+
+  field('an interrupted prompt and a cut-off reply both stay in the history', M0_ONLY, async () => {
+    const history = []
+    const user = new AbortController()
+    const interrupt = async () => {
+      user.abort()
+      throw user.signal.reason
+    }
+
+    await takeTurn(history, 'one', interrupt, user.signal).catch(() => {})
+    const stop = await takeTurn(history, 'two', async () => replyOf([text('Once')], 'max_tokens'))
+
+    const wanted = 'add the prompt before you ask, and any reply after. If you do, look at m0.3'
+    expect(dialogueOf({ messages: history }), wanted).toEqual([
+      'user: one',
+      'user: two',
+      'assistant: Once',
+    ])
+    expect(stop, 'return the reply with its `stop_reason`').toBe('cut_off')
+  })
 })

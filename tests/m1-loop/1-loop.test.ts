@@ -33,14 +33,16 @@ task('m1.1', () => {
 
     const results = added.filter(({ role }) => role === 'user')
     const blocks = added.flatMap(({ content }) => content)
-    if (blocks.some((block) => block instanceof Promise)) {
-      expect.fail('A promise went into the history in place of a result: `await` each `answer`.')
+    const mistakes = {
+      'a promise is in the history in place of a result, so `await` each `answer`': blocks.some(
+        (block) => block instanceof Promise,
+      ),
+      'each result went in a message of its own, but they belong together in one user message':
+        results.length > 1,
+      'no results were appended. Is an `await` missing?': results.length === 0,
+      'the reply must be in the history before its results': added[0]?.role !== 'assistant',
     }
-    if (results.length > 1) {
-      expect.fail('Each result went in a message of its own: send them all in one user message.')
-    }
-    if (results.length === 0) expect.fail('No results were appended. Is an `await` missing?')
-    if (added[0].role !== 'assistant') expect.fail('Append the reply before its results.')
+    for (const [mistake, wasMade] of Object.entries(mistakes)) expect(wasMade, mistake).toBe(false)
     expect(idsIn(results[0]), 'wanted one result for each call, in order').toEqual(['a', 'b'])
   })
 
@@ -114,7 +116,7 @@ task('m1.1', () => {
 
     const run = await project().pipe(['Go.', 'Go on.'], [list('.'), 'Done.'], { args })
 
-    expect(run.results, "the last reply's call needs its result too").toHaveLength(1)
+    expect(run.results, "the last reply's call should run too").toMatchObject([{ isError: false }])
     expect(run.stderr.match(/--max-turns/g), 'only the first turn hit the limit').toHaveLength(1)
   })
 
@@ -154,6 +156,17 @@ task('m1.1', () => {
     }
   })
 
+  core('the last reply is kept with all its blocks, even if it was cut off', async () => {
+    const blocks = [{ type: 'thinking', thinking: '', signature: 'signed' }, words, words]
+    for (const reason of ['end_turn', 'max_tokens']) {
+      const { added } = await loop([reply(reason, ...blocks)])
+
+      expect(added, `append the whole reply after ${reason}`).toEqual([
+        { role: 'assistant', content: blocks },
+      ])
+    }
+  })
+
   core('the calls of a cut-off reply are answered, and the loop goes on', async () => {
     const { added, stop } = await loop([reply('max_tokens', use('a'), words), reply('end_turn')])
 
@@ -168,6 +181,13 @@ task('m1.1', () => {
 
     const wanted = 'pass every call to `answer` and append the results, or the history is invalid'
     expect(idsIn(added[1]), wanted).toEqual(['a', 'b', 'c'])
+  })
+
+  core('Ctrl-C during a request reaches it, and leaves no call unanswered', async () => {
+    const { added } = await loop([reply('tool_use', use('a'))], { interruptIn: 'the request' })
+
+    const isValid = added.length === 0 || idsIn(added[1])?.[0] === 'a'
+    expect(isValid, 'once a reply is in the history, its calls need their results').toBe(true)
   })
 
   core('a reply that was cut off says so', async () => {

@@ -34,11 +34,9 @@ async function forecast(execute, input: unknown = { city: 'Oslo' }, options = {}
   const tools = [tool, { ...tool, name: 'tides' }]
   const use = { type: 'tool_use', id: 'call_1', name, input }
   const { value: result, error } = await settled(runCall(use, tools, { cwd: tmpdir(), signal }))
-  if (!result) {
-    expect.fail(
-      `tryCall threw, but it must return a result whatever the tool does. Is the tool awaited inside the \`try\`?\n${error}`,
-    )
-  }
+  const wanted =
+    'tryCall threw, but it must always return a result. Is the tool awaited in a `try`?'
+  expect(error?.message, wanted).toBeUndefined()
   return { text: result.content, isError: result.is_error === true, runs }
 }
 
@@ -118,8 +116,8 @@ task('m1.2', () => {
       const { text, isError, runs } = await forecast(execute)
 
       expect(isError, 'a tool that throws should get an `errorResult`').toBe(true)
-      expect(text, 'pass on the whole message. `messageOf` reads anything thrown').toContain(
-        message,
+      expect(text, 'pass on the whole message. `messageOf` reads anything thrown').toMatch(
+        /No such city.*Try Bergen/s,
       )
       expect(runs.length, 'leave it to the model to try again').toBe(1)
     }

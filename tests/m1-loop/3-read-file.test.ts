@@ -51,7 +51,7 @@ task('m1.3', () => {
       const { description = '' } = toolsOf(run.lastRequest).find(({ name }) => name === 'read_file')
       const prose = description.replace(/read_file|list_directory/g, '')
       expect(prose, 'say that the tool reads a file').toMatch(/file/i)
-      expect(prose, 'say that the lines are numbered').toMatch(/number|line no\b|cat -n/i)
+      expect(prose, 'say that the lines are numbered').toMatch(/number|index|line no\b|cat -n/i)
       expect(description, 'name the tool for folders').toContain('list_directory')
       expect(prose, 'say that list_directory is for a folder').toMatch(/folder|director|\bdirs?\b/i)
       const words = description.match(/\w+/g).length

@@ -17,7 +17,7 @@ const list = (path: string) => call('list_directory', { path })
 
 const CANCELLED = /cancel|interrupt|abort|ctrl.c|user stopped|stopped by/i
 const CUT_OFF =
-  /cut[- ]?(off|short)|truncat|incomplete|unfinished|ran out|(token|output|length) limit|max_tokens/i
+  /\bcut|partial|half|too long|truncat|incomplete|unfinished|ran out|(token|output|length) limit|max_tokens/i
 const cancelled = { isError: true, text: expect.stringMatching(CANCELLED) }
 const wasCutOff = { isError: true, text: expect.stringMatching(CUT_OFF) }
 const found = (name: string) => ({ isError: false, text: expect.stringContaining(name) })

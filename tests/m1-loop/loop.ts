@@ -8,7 +8,7 @@ export const reply = (stop_reason: string, ...content: object[]) => ({ stop_reas
 
 interface Options {
   maxTurns?: number
-  /** The id of the call during which the user presses Ctrl-C. */
+  /** When the user presses Ctrl-C: the id of a call, or 'the request'. */
   interruptIn?: string
   /** Whether every call fails. */
   failing?: boolean
@@ -25,9 +25,11 @@ export async function loop(replies: object[], options: Options = {}) {
   const ran: string[] = []
   let asked = 0
 
-  async function ask() {
+  async function ask(_conversation: object, signal: AbortSignal) {
     user.signal.throwIfAborted()
-    if (asked === replies.length) expect.fail('The loop asked again when it should have returned.')
+    expect(asked < replies.length, 'the loop asked again when it should have returned').toBe(true)
+    if (interruptIn === 'the request') user.abort()
+    expect(signal?.aborted === user.signal.aborted, 'pass `signal` on to `ask`').toBe(true)
     return { role: 'assistant', ...replies[asked++] }
   }
   async function run({ id }: { id: string }) {

@@ -158,7 +158,7 @@ task('m3.1', () => {
   })
 
   core("the user's reason reaches the model whole", async () => {
-    const reason = `Use "Build.sh". ${'It is safer. '.repeat(40)}Thanks`
+    const reason = `Use Build.sh, and not make. ${'It is safer. '.repeat(40)}Thanks`
 
     const { error } = await through({ decision: 'ask' }, { kind: 'no', reason })
 

@@ -22,6 +22,7 @@ task('m4.3', () => {
   core('a file may import any number of files, with any names', async () => {
     const paths = [
       'Makefile',
+      'c++',
       'package.json',
       '.rules',
       './a-b_c.md',

@@ -11,6 +11,7 @@ const FILLER = /^(a|an|the|how|what|why|do|does|i|is|are|to|of|in|my|can|mean|s)
 const BETWEEN = '\\w*[\\W_]+(?:(?:a|an|the|with|of|to|in) )?'
 /** A transcript repeats words that its section is not about. */
 const CODE_WEIGHT = 0.2
+const SHORT_WORD = 4
 
 export interface Searchable {
   /** Such as `lessons/m1-loop`. */
@@ -30,12 +31,18 @@ export function wordsOf(text: string): string[] {
 }
 
 /** One pattern for each word that matters, and then one for those words side by side. */
-export function patternsOf(query: string): RegExp[] {
-  const terms = stemsOf(query).map((stem) =>
-    /^\d+$/.test(stem) ? `(?<!\\d[.,]?)${stem}(?![.,]?\\d)` : stem.replaceAll('.', '\\.'),
-  )
-  if (terms.length > 1) terms.push(terms.join(BETWEEN))
-  return terms.map((term) => new RegExp(`(?<![a-z])${term}`, 'i'))
+export function patternsOf(sections: Searchable[], query: string): RegExp[] {
+  const patternOf = (term: string): RegExp => new RegExp(`(?<![a-z])${term}`, 'i')
+  const terms = stemsOf(query).map((stem) => {
+    if (/^\d+$/.test(stem)) return `(?<!\\d[.,]?)${stem}(?![.,]?\\d)`
+    const start = stem.replaceAll('.', '\\.')
+    if (stem.length > SHORT_WORD) return start
+    // "mode" must not find "model", but half a word, such as "comp", must find something.
+    const whole = `${start}(?=(?:e?[sd]?|y|ies|${stem.at(-1)}?(?:ed|ing))(?![a-z]))`
+    const pattern = patternOf(whole)
+    return sections.some(({ prose }) => pattern.test(prose)) ? whole : start
+  })
+  return [...terms, ...(terms.length > 1 ? [terms.join(BETWEEN)] : [])].map(patternOf)
 }
 
 /** The best first. A term of the glossary leads to its entry, and then to the lessons named there. */
@@ -54,7 +61,7 @@ export function search<Section extends Searchable>(sections: Section[], query: s
 
 /** Sections with more of the words come first; then those with rare words, often, or in the title. */
 function rank<Section extends Searchable>(sections: Section[], query: string): Section[] {
-  const patterns = patternsOf(query)
+  const patterns = patternsOf(sections, query)
   const rows = sections
     .filter(({ prose, code }) => prose || code)
     .map((section) => ({ section, weights: patterns.map((each) => weightIn(section, each)) }))

@@ -58,7 +58,10 @@ function checkTools(tools: Anthropic.ToolUnion[]): void {
       refuse('schema-type', `${path}.input_schema.type: Input should be 'object'`)
     }
     if (!ajv.validate(DRAFT_2020, schema)) {
-      refuse('schema-draft', `${path}.input_schema: JSON schema is invalid. It must match JSON Schema draft 2020-12`)
+      refuse(
+        'schema-draft',
+        `${path}.input_schema: JSON schema is invalid. It must match JSON Schema draft 2020-12`,
+      )
     }
     if (tool.strict && usesNullable(schema)) {
       refuse('strict-schema', `${path}.input_schema: \`nullable\` is not supported in strict tools`)

@@ -32,17 +32,19 @@ export function createRelay(live: Live, onExchange: (exchange: Exchange) => void
       request: (parsed(body) ?? {}) as Exchange['request'],
     }
     const headers = [...http.headers].filter(([name]) => SENT_ON.test(name))
-    const response = await live.fetch(live.url + pathname + search, {
-      method: http.method,
-      headers: [...headers, ['authorization', `Bearer ${live.key}`]],
-      body: body || undefined,
-      redirect: 'error',
-      signal: http.signal,
-    }).catch((error: Error) =>
-      http.signal.aborted
-        ? errorResponse(499, 'The agent stopped waiting.')
-        : unreachable(live.url, error),
-    )
+    const response = await live
+      .fetch(live.url + pathname + search, {
+        method: http.method,
+        headers: [...headers, ['authorization', `Bearer ${live.key}`]],
+        body: body || undefined,
+        redirect: 'error',
+        signal: http.signal,
+      })
+      .catch((error: Error) =>
+        http.signal.aborted
+          ? errorResponse(499, 'The agent stopped waiting.')
+          : unreachable(live.url, error),
+      )
 
     async function* copied(): AsyncGenerator<Uint8Array> {
       const chunks: Uint8Array[] = []

@@ -76,7 +76,9 @@ function withExtras(lesson: string, { id }: Milestone): string {
     `[What ${id} adds, as a diff](/changes/${id}.md)`,
     ...TOURS.filter((tour) => tour.id === id).map(() => `[Step through a trace](/traces/${id}.md)`),
   ]
-  return lesson.replace(/^# .*\n/, `$&\n<nav class="extras">\n\n${extras.join('\n')}\n\n</nav>\n`)
+  const nav = `<nav class="extras">\n\n${extras.join('\n')}\n\n</nav>`
+  // They go below the title, and below its subtitle if it has one.
+  return lesson.replace(/^# .*\n(\n[_*].*[_*]\n)?/, `$&\n${nav}\n`)
 }
 
 function readmeRun(root: string): string[] {

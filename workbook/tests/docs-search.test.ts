@@ -87,8 +87,9 @@ test('each term of the glossary leads to its entry, and then to the page that it
   )
 })
 
+const section = (page, title, prose) => ({ page, title, prose, anchor: '', code: '', links: [] })
+
 test("an author's page comes after a learner's, unless it is asked for by name", () => {
-  const section = (page, title, prose) => ({ page, title, prose, anchor: '', code: '', links: [] })
   const sections = [
     section('speed', 'Timings', 'The grader, the grader and the grader.'),
     section('live', 'Servers', 'It has timings, and a grader.'),
@@ -105,3 +106,9 @@ test.each(['https://ada:secret@example.com/a.git', 'https://example.com/a; rm x'
     expect([code, stderr.includes('secret')]).toEqual([2, false])
   },
 )
+
+test('a short word is matched whole, unless it is only the start of one', () => {
+  const sections = [section('a', 'One', 'The model.'), section('b', 'Two', 'Three modes.')]
+  expect(search(sections, 'mode').map(({ page }) => page)).toEqual(['b'])
+  expect(search(sections, 'thr').map(({ page }) => page)).toEqual(['b'])
+})

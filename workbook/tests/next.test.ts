@@ -32,7 +32,12 @@ test('a file that the layer leaves alone goes whole, and one that it edits is me
   expect(me.read('m2/core/agent.ts')).toBe(
     me.read('m1/core/agent.ts').replace(/import \{ todo.*\n/, ''),
   )
-  for (const piece of ['// my m1.3', HELPER, "import { EOL } from 'node:os'", 'ctx.readFileState.record']) {
+  for (const piece of [
+    '// my m1.3',
+    HELPER,
+    "import { EOL } from 'node:os'",
+    'ctx.readFileState.record',
+  ]) {
     expect(me.read('m2/tools/read-file.ts')).toContain(piece)
   }
   expect(readFileSync(me.path('m2/notes/loop.png'))).toEqual(picture)

@@ -2,7 +2,7 @@
 
 <script setup>
 import { withBase } from 'vitepress'
-import { cards } from './home.json'
+import { cards, run, tours } from './home.json'
 
 const to = (page) => withBase(`/${page}.html`)
 const sum = (some) => some.reduce((total, { lines }) => total + lines, 0)

@@ -30,6 +30,8 @@ async function draw() {
   const { default: mermaid } = await import(/* @vite-ignore */ address.href)
   // Labels are measured, so the font must be there first.
   await document.fonts.ready
+  // VitePress measures where a linked heading is, and jumps there a frame later. Let it finish.
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
   const style = getComputedStyle(document.documentElement)
   const value = (name) => style.getPropertyValue(name).trim()
   const isNarrow = figure.value?.clientWidth < NARROW

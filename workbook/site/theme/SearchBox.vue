@@ -14,6 +14,7 @@ const chosen = ref(0)
 const sections = shallowRef()
 const failed = ref(false)
 const results = computed(() => search(sections.value ?? [], query.value).slice(0, MAX_RESULTS))
+const wanted = computed(() => patternsOf(sections.value ?? [], query.value).reverse())
 const status = computed(() => {
   if (!sections.value) return failed.value ? 'The index did not load. Reload the page.' : 'Loading…'
   if (!query.value.trim()) return 'Try a term, a flag or the words of an error.'
@@ -32,7 +33,7 @@ async function open() {
 
 /** The text around the best match, in pieces, of which every second one is a match. */
 function excerptOf({ prose, code }) {
-  const patterns = patternsOf(query.value).reverse()
+  const patterns = wanted.value
   const text = [prose, code].find((each) => patterns.some((one) => one.test(each))) ?? prose
   const at = patterns.map((pattern) => text.search(pattern)).find((place) => place >= 0) ?? 0
   const start = at > EXCERPT.length / 2 ? text.lastIndexOf(' ', at - EXCERPT.before) + 1 : 0

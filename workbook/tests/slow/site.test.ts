@@ -3,7 +3,7 @@
 import { execFile } from 'node:child_process'
 import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { listPages } from '../../docs/blocks.ts'
@@ -53,6 +53,7 @@ const diagramsDrawn = (page) =>
 test('a reader goes from the home page to a lesson, its trace and its diff', LONG, async () => {
   const page = await open('')
   expect(await page.locator('.terminal').innerText()).toContain('● edit_file')
+  expect(await page.locator('.tours a').count()).toBe(3)
 
   await page.getByRole('link', { name: /^m5 .* tasks/ }).click()
   await page.locator('.diagram svg', { hasText: 'Subagent' }).first().waitFor()
@@ -96,7 +97,10 @@ test('each search leads to the right section, by keyboard', LONG, async () => {
 })
 
 test('search knows no solution', () => {
-  const index = readText(join(built, 'search.json')).toLowerCase()
+  const index = JSON.parse(readText(join(built, 'search.json')))
+    .flatMap(Object.values)
+    .join('\n')
+    .toLowerCase()
   const docs = listPages(ROOT)
     .map((path) => readText(join(ROOT, path)))
     .join('\n')
@@ -136,24 +140,31 @@ test.each([LAPTOP, PHONE])(
   'a link to a heading below a diagram lands on it, in %o',
   LONG,
   async (viewport) => {
-    const lesson = readText(join(built, 'lessons/m1-loop.html'))
-    const [, id] = /class="diagram[\s\S]*?<h[23] id="(.+?)"/.exec(lesson)
-    const page = await open('', { viewport })
-    const topOf = async () => (await page.locator(`[id="${id}"]`).boundingBox()).y
-    // The diagram comes only after the jump, as on a slow network.
-    let release = () => {}
-    const released = new Promise((resolve) => {
-      release = resolve
-    })
-    await page.route('**/mermaid.esm.min.mjs', (route) => released.then(() => route.fallback()))
+    const page = await open('start.html', { viewport })
+    await page.waitForFunction('document.querySelector("#app").__vue_app__')
+    // Slow frames let a diagram be drawn in the middle of a jump. And not every browser holds the
+    // page still when something grows above the fold.
+    await page.evaluate('window.requestAnimationFrame = (run) => setTimeout(run, 500), 0')
+    await page.addStyleTag({ content: '* { overflow-anchor: none }' })
 
-    await page.goto(`${SITE}lessons/m1-loop.html#${id}`)
-    await expect.poll(topOf).toBeLessThan(200)
-    release()
-    await diagramsDrawn(page)
+    // The first has to wait for Mermaid to load, and the second does not.
+    for (const path of ['lessons/m1-loop.html', 'lessons/m3-permissions.html']) {
+      const [, id] = /class="diagram[\s\S]*?<h[23] id="(.+?)"/.exec(readText(join(built, path)))
+      await page.$eval(
+        '.vp-doc a',
+        (link, href) => Object.assign(link, { href }).click(),
+        `${SITE}${path}#${id}`,
+      )
+      await page.waitForFunction(
+        (name) => document.querySelector(`.vp-doc[class*="${name}"] .diagram svg`),
+        basename(path, '.html'),
+      )
+      await page.evaluate('new Promise((done) => requestAnimationFrame(done))')
 
-    expect(await topOf()).toBeGreaterThan(48)
-    expect(await topOf()).toBeLessThan(200)
+      const { y } = await page.locator(`[id="${id}"]`).boundingBox()
+      expect(y, path).toBeGreaterThan(100)
+      expect(y, path).toBeLessThan(150)
+    }
   },
 )
 

@@ -1,5 +1,4 @@
 // The wiring of other people's code: MCP servers and hooks, as far as this folder is trusted.
-
 import type { Services } from './chat.ts'
 import { PERMISSION_MODES } from './hooks/claude-code.ts'
 import { parseHooks } from './hooks/config.ts'

@@ -1,5 +1,4 @@
 // What a tool call and a request pass through, in the order in which they do.
-
 import type { Services } from './chat.ts'
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'

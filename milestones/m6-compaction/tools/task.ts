@@ -97,7 +97,7 @@ It sees nothing of this conversation and cannot change anything, so put all that
         return parent.ask(conversation, ...rest)
       }
       const tools = subagentTools(parent.tools())
-      const report = await runSubagent(prompt, tools, { ...parent, emit, ask }, own)
+      const report = await runSubagent(prompt, tools, { ...parent, ask }, own)
       return requests < MAX_SUBAGENT_TURNS ? report : `[Partial: it ran out of turns.]\n${report}`
     },
   })

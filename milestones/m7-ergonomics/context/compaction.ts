@@ -1,5 +1,4 @@
 // Keeps a conversation inside the window. It wraps asking the model, so the loop never knows.
-
 import type { Middleware } from '../core/chain.ts'
 import { type Conversation, isPrompt, type Message, withoutThinking } from '../core/conversation.ts'
 import { explain, isTooLong } from '../core/errors.ts'
@@ -32,7 +31,8 @@ export class Compactor {
     this.window = window
   }
 
-  wrap = (ask: Ask): Ask => this.#askWithRoom.bind(this, this.#measured(ask))
+  wrap: Middleware<Ask> = (ask) => (conversation, signal, emit) =>
+    this.#askWithRoom(this.#measured(ask), conversation, signal, emit)
 
   async #askWithRoom(ask: Ask, ...[conversation, signal, emit]: Parameters<Ask>): ReturnType<Ask> {
     let sent = false

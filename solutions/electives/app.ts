@@ -43,11 +43,11 @@ export async function createApp(
   const env = withoutSecrets(io.env)
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
-  const { hooks, serverConfigs, scripts } = readExtensions(settings, folders, env, emit)
+  const host = { settings, folders, env, terminal, emit }
+  const { hooks, serverConfigs, scripts } = readExtensions(host)
   const policy = new Policy(settings, folders, options.mode, scripts)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
-  const host = { options, folders, env: io.env, settings, policy, terminal, emit, turn }
-  const features = await startElectives(host)
+  const features = await startElectives({ ...host, options, env: io.env, policy, turn })
   const meter = new Meter(options.model, options.maxCost)
   const model = partsOf(features, 'provider').at(0) ?? askModel(connect(io.env), options)
   const window = options.contextWindow ?? windowOf(options.model)
@@ -55,7 +55,7 @@ export async function createApp(
   const ask = askPipeline({ meter, compactor, screen })(model)
   // Before any server starts: if this throws, there is nothing to stop.
   const first = new Session(folders, emit, await chooseSession(options, folders, terminal))
-  const mcp = await startMcp(serverConfigs, { settings, folders, env, terminal, emit })
+  const mcp = await startMcp(serverConfigs, host)
 
   const services = {
     ...options,
@@ -78,16 +78,16 @@ export async function createApp(
   }
 
   const commands: Command[] = [
-    clearCommand(startAgain, screen),
-    modeCommand(policy, screen),
+    clearCommand(startAgain),
+    modeCommand(policy),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
-    planCommand(() => chat.plan, screen),
-    costCommand(meter, screen),
-    contextCommand(compactor, () => chat.conversation, screen),
+    planCommand(() => chat.plan),
+    costCommand(meter),
+    contextCommand(compactor, () => chat.conversation),
     compactCommand(compactor, () => chat.conversation, screen),
-    undoCommand(() => chat, cwd, screen),
-    mcpCommand(mcp.servers, screen),
+    undoCommand(() => chat, cwd),
+    mcpCommand(mcp.servers),
     ...partsOf(features, 'commands').flat(),
   ]
   return {

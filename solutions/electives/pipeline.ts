@@ -1,8 +1,8 @@
 // What a tool call and a request pass through, in the order in which they do.
+import type { Services } from './chat.ts'
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
-import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { type Feature, partsOf } from './features/feature.ts'
@@ -11,21 +11,14 @@ import type { Hooks } from './hooks/hooks.ts'
 import { askPerson } from './interaction/approval.ts'
 import { reportDenials, reportReplies } from './interaction/reporting.ts'
 import type { Screen } from './interaction/screen.ts'
-import type { Terminal } from './interaction/terminal.ts'
-import type { Folders } from './lib/folders.ts'
 import { gate } from './permissions/gate.ts'
-import type { Policy } from './permissions/policy.ts'
 import type { Undo } from './sessions/undo.ts'
 import { checkSyntax } from './tools/check.ts'
 import { recoverPath } from './tools/recover.ts'
 
-interface ToolLayers {
-  policy: Policy
-  terminal: Terminal
+interface ToolLayers extends Pick<Services, 'policy' | 'terminal' | 'emit' | 'folders'> {
   undo: Undo
-  emit: Emit
   hooks: Hooks
-  folders: Folders
   features: Feature[]
 }
 
@@ -46,11 +39,7 @@ export function toolPipeline(layers: ToolLayers): Middleware<Tool> {
   ])
 }
 
-interface AskLayers {
-  meter: Meter
-  compactor: Compactor
-  screen: Screen
-}
+type AskLayers = { meter: Meter; compactor: Compactor; screen: Screen }
 
 export function askPipeline({ meter, compactor, screen }: AskLayers): Middleware<Ask> {
   return chain<Ask>([

@@ -4,11 +4,9 @@ import type { Conversation } from '../core/conversation.ts'
 import type { Command } from '../interaction/repl.ts'
 import type { Screen } from '../interaction/screen.ts'
 
-export function compactCommand(
-  compactor: Compactor,
-  current: () => Conversation,
-  screen: Screen,
-): Command {
+type Current = () => Conversation
+
+export function compactCommand(compactor: Compactor, current: Current, screen: Screen): Command {
   return {
     name: 'compact',
     help: 'Summarise older messages. Add words to say what to keep',

@@ -3,21 +3,14 @@ import { COMPACT_AT, type Compactor } from '../context/compaction.ts'
 import { estimate } from '../context/size.ts'
 import type { Conversation } from '../core/conversation.ts'
 import type { Command } from '../interaction/repl.ts'
-import type { Screen } from '../interaction/screen.ts'
 
 const BAR_WIDTH = 40
 
-export function contextCommand(
-  compactor: Compactor,
-  current: () => Conversation,
-  screen: Screen,
-): Command {
-  return {
-    name: 'context',
-    help: 'Show how full the context window is',
-    run: () => void screen.print(draw(current(), compactor.size(current()), compactor.window)),
-  }
-}
+export const contextCommand = (compactor: Compactor, current: () => Conversation): Command => ({
+  name: 'context',
+  help: 'Show how full the context window is',
+  run: () => draw(current(), compactor.size(current()), compactor.window),
+})
 
 function draw({ setup, messages }: Conversation, size: number, window: number): string {
   const blocks = messages.flatMap(({ content }) => content)

@@ -11,16 +11,16 @@ export function withCustom(
   screen: Screen,
 ): Command[] {
   const taken = ['help', 'exit', ...builtIn.map(({ name }) => name)]
-  const added = custom.flatMap(({ name, help, template, ignored = [] }): Command[] => {
+  const commands = [...builtIn]
+  for (const { name, help, template, ignored = [] } of custom) {
     const prompt = (args: string) => {
       const note = `Ignored in ${name}.md: ${ignored.join(', ')}. Only $ARGUMENTS and description work.`
       if (ignored.length > 0) screen.note(note, 'yellow')
       return fillIn(template, args).trim() || `/${name}`
     }
-    if (!taken.includes(name))
-      return [{ name, help, prompt, run: (args, signal) => turn(prompt(args), signal) }]
-    screen.note(`/${name} is built in. To use your ${name}.md, rename it.`, 'yellow')
-    return []
-  })
-  return [...builtIn, ...added]
+    const clash = `/${name} is built in. To use your ${name}.md, rename it.`
+    if (taken.includes(name)) screen.note(clash, 'yellow')
+    else commands.push({ name, help, prompt, run: (args, signal) => turn(prompt(args), signal) })
+  }
+  return commands
 }

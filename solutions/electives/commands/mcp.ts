@@ -1,17 +1,14 @@
 // /mcp: shows what became of each server in .mcp.json.
-
 import type { Command } from '../interaction/repl.ts'
-import type { Screen } from '../interaction/screen.ts'
 import { type Server, statusOf } from '../mcp/connect.ts'
 
-export function mcpCommand(servers: Server[], screen: Screen): Command {
-  const none = 'No MCP servers are running. List them in .mcp.json, and start with --trust.'
-  return {
-    name: 'mcp',
-    help: 'Show the MCP servers and their tools',
-    run: () => void screen.print(servers.map(describe).join('\n') || none),
-  }
-}
+const NONE = 'No MCP servers are running. List them in .mcp.json, and start with --trust.'
+
+export const mcpCommand = (servers: Server[]): Command => ({
+  name: 'mcp',
+  help: 'Show the MCP servers and their tools',
+  run: () => servers.map(describe).join('\n') || NONE,
+})
 
 function describe(server: Server): string {
   const { name, tools, error = 'it has stopped' } = server

@@ -3,14 +3,12 @@ import type { Memory } from '../context/memory.ts'
 import type { Command } from '../interaction/repl.ts'
 import type { Screen } from '../interaction/screen.ts'
 
-export function memoryCommand(memory: () => Memory[], screen: Screen): Command {
-  return {
-    name: 'memory',
-    help: 'Show which instruction files were loaded',
-    run() {
-      const rows = memory().map(({ file, text }) => `${file} (${text.length} characters)`)
-      screen.print(rows.join('\n') || 'No instruction files were loaded. /init drafts an AGENT.md.')
-      screen.note('They are read when a conversation starts. After a change, use /clear.')
-    },
-  }
-}
+export const memoryCommand = (memory: () => Memory[], screen: Screen): Command => ({
+  name: 'memory',
+  help: 'Show which instruction files were loaded',
+  run() {
+    const rows = memory().map(({ file, text }) => `${file} (${text.length} characters)`)
+    screen.print(rows.join('\n') || 'No instruction files were loaded. /init drafts an AGENT.md.')
+    screen.note('They are read when a conversation starts. After a change, use /clear.')
+  },
+})

@@ -1,13 +1,7 @@
 // /plan: shows the checklist that the model keeps with todo_write.
-
 import type { Command } from '../interaction/repl.ts'
-import type { Screen } from '../interaction/screen.ts'
 import type { Plan } from '../tools/todo-write.ts'
 
-export function planCommand(plan: () => Plan, screen: Screen): Command {
-  return {
-    name: 'plan',
-    help: "Show the model's checklist",
-    run: () => void screen.print(`${plan()}`),
-  }
+export function planCommand(plan: () => Plan): Command {
+  return { name: 'plan', help: "Show the model's checklist", run: () => plan().toString() }
 }

@@ -1,4 +1,5 @@
 // Keeps a conversation inside the window. It wraps asking the model, so the loop never knows.
+import type { Middleware } from '../core/chain.ts'
 import { type Conversation, isPrompt, type Message, withoutThinking } from '../core/conversation.ts'
 import { explain, isTooLong } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
@@ -30,10 +31,8 @@ export class Compactor {
     this.window = window
   }
 
-  wrap =
-    (ask: Ask): Ask =>
-    (...request) =>
-      this.#askWithRoom(this.#measured(ask), ...request)
+  wrap: Middleware<Ask> = (ask) => (conversation, signal, emit) =>
+    this.#askWithRoom(this.#measured(ask), conversation, signal, emit)
 
   async #askWithRoom(ask: Ask, ...[conversation, signal, emit]: Parameters<Ask>): ReturnType<Ask> {
     let sent = false
@@ -127,22 +126,20 @@ export class Compactor {
   }
 
   /** Notes what each request cost, and learns the real window from a refusal. */
-  #measured =
-    (ask: Ask): Ask =>
-    async (conversation, signal, emit) => {
-      try {
-        const reply = await ask(conversation, signal, emit)
-        const last = conversation.messages.at(-1)
-        if (last) this.#reports.set(last, reply.usage)
-        return reply
-      } catch (error) {
-        if (!isTooLong(error)) throw error
-        // If it names none, the window is at least no larger than this request.
-        const limit = windowNamedBy(error) ?? Math.max(this.size(conversation), SMALLEST_GUESS)
-        this.window = Math.min(this.window, limit)
-        throw error
-      }
+  #measured: Middleware<Ask> = (ask) => async (conversation, signal, emit) => {
+    try {
+      const reply = await ask(conversation, signal, emit)
+      const last = conversation.messages.at(-1)
+      if (last) this.#reports.set(last, reply.usage)
+      return reply
+    } catch (error) {
+      if (!isTooLong(error)) throw error
+      // If it names none, the window is at least no larger than this request.
+      const limit = windowNamedBy(error) ?? Math.max(this.size(conversation), SMALLEST_GUESS)
+      this.window = Math.min(this.window, limit)
+      throw error
     }
+  }
 }
 
 /** The window that a refusal names, in the words of the API or of a local server. */

@@ -1,5 +1,6 @@
 // Counts what every request costs, and stops at the user's cap.
 import type Anthropic from '@anthropic-ai/sdk'
+import type { Middleware } from '../core/chain.ts'
 import type { Ask } from '../core/model.ts'
 
 /** Dollars for a million tokens, in December 2026. An unlisted cache price is taken as a tenth. */
@@ -41,9 +42,7 @@ export class Meter {
     this.#cap = cap
     this.dollars = this.#price && 0
     if (!this.#price && cap < Infinity) {
-      throw new Error(
-        `--max-cost cannot work, as the price of ${model} is unknown. Use --max-turns.`,
-      )
+      throw new Error(`The price of ${model} is unknown. Use --max-turns in place of --max-cost.`)
     }
   }
 
@@ -52,30 +51,25 @@ export class Meter {
     for (const key of COUNTS) this.usage[key] += usage?.[key] ?? 0
     if (!this.#price) return
     const [, perInput, perOutput, perRead] = this.#price
-    const base =
-      (input + written * CACHE_WRITE_RATE) * perInput + read * perRead + output * perOutput
+    const sent = (input + written * CACHE_WRITE_RATE) * perInput + read * perRead
     const rate = input + written + read > LONG_PROMPT.tokens ? this.#longRate : 1
-    this.dollars = (this.dollars ?? 0) + (base * rate) / 1e6
+    this.dollars = (this.dollars ?? 0) + ((sent + output * perOutput) * rate) / 1e6
   }
 
-  wrap = (ask: Ask): Ask => {
-    return async (conversation, signal, emit) => {
-      // A reply's cost is known only afterwards, so the last one may go past the cap.
-      if ((this.dollars ?? 0) >= this.#cap) {
-        throw new OverBudget(
-          `Reached the --max-cost of $${this.#cap}. Start again with a higher one.`,
-        )
-      }
-      const reply = await ask(conversation, signal, (event) =>
-        event.type === 'spent' ? this.#count(event.usage) : emit(event),
-      )
-      this.requests++
-      this.#count(reply.usage)
-      if (this.#cap < Infinity && this.dollars === 0 && this.requests === 1) {
-        const text = 'This server reports no usage, so --max-cost cannot work. Use --max-turns.'
-        emit({ type: 'notice', text })
-      }
-      return reply
+  wrap: Middleware<Ask> = (ask) => async (conversation, signal, emit) => {
+    // A reply's cost is known only afterwards, so the last one may go past the cap.
+    if ((this.dollars ?? 0) >= this.#cap) {
+      throw new OverBudget(`Reached the --max-cost of $${this.#cap}. Restart with a higher one.`)
     }
+    const reply = await ask(conversation, signal, (event) =>
+      event.type === 'spent' ? this.#count(event.usage) : emit(event),
+    )
+    this.requests++
+    this.#count(reply.usage)
+    if (this.#cap < Infinity && this.dollars === 0 && this.requests === 1) {
+      const text = 'This server reports no usage, so --max-cost cannot work. Use --max-turns.'
+      emit({ type: 'notice', text })
+    }
+    return reply
   }
 }

@@ -7,10 +7,7 @@ import { entriesNamed, type Folders, realPath } from '../lib/folders.ts'
 import { isInside, repositoryRoot } from '../lib/paths.ts'
 import { clip, readText } from '../lib/text.ts'
 
-export interface Memory {
-  file: string
-  text: string
-}
+export type Memory = { file: string; text: string }
 
 /** A file's text, or undefined if it is missing, off limits or already loaded. */
 type Load = (file: string) => string | undefined
@@ -108,9 +105,8 @@ export function loadMemory(
     }
     return withImports(start, load, folders.home)
   })
-  const beside = starts.flatMap((start) =>
-    NAMES.flatMap((name) => fileNamed(dirname(start), name) ?? []),
-  )
+  const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
+  const beside = starts.map(dirname).flatMap(namedIn)
   for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
     emit({ type: 'notice', text: `Left out ${file}: a folder gives one file. Import it with @.` })
   }

@@ -13,11 +13,9 @@ export type Run = (call: Call) => Promise<Result>
 /** No result is longer, whichever tool made it: it is sent again with every later request. */
 const MAX_RESULT_CHARS = 30_000
 
-export async function runCall(
-  call: Call,
-  tools: Tool[],
-  ctx: Omit<ToolContext, 'toolCallId'>,
-): Promise<Result> {
+type TurnContext = Omit<ToolContext, 'toolCallId'>
+
+export async function runCall(call: Call, tools: Tool[], ctx: TurnContext): Promise<Result> {
   const result = await tryCall(call, tools, { ...ctx, toolCallId: call.id })
   if (!result.is_error) return result
   // A tool fails in its own words, which would send the model after the wrong cause.

@@ -11,10 +11,7 @@ export interface Message {
 }
 
 /** What every request carries ahead of the messages. */
-export interface Setup {
-  system?: string
-  tools?: Anthropic.Tool[]
-}
+export type Setup = { system?: string; tools?: Anthropic.Tool[] }
 
 export class Conversation {
   readonly setup: Setup
@@ -48,11 +45,10 @@ export function textOf({ content }: Message): string {
 
 /** After a rewrite, no thinking block's signature matches what comes before it any more. */
 export function withoutThinking(messages: readonly Message[]): Message[] {
-  return messages.map((message) =>
-    message.content.some(isThinking)
-      ? { ...message, content: message.content.filter((block) => !isThinking(block)) }
-      : message,
-  )
+  return messages.map((message) => {
+    const content = message.content.filter((block) => !isThinking(block))
+    return content.length === message.content.length ? message : { ...message, content }
+  })
 }
 
 /** Words from this program. They travel as the user's, so they are marked. */

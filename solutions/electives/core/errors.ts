@@ -2,24 +2,16 @@
 import { channel } from 'node:diagnostics_channel'
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk'
 
-const NEXT_STEP: Record<number, string> = {
-  400: 'Change the request, or start afresh with /clear.',
-  401: 'Check ANTHROPIC_API_KEY.',
-  402: "Check your account's billing.",
-  403: 'Check that your key may use this model.',
-  404: 'Check --model and ANTHROPIC_BASE_URL.',
-  413: 'Send less, or start afresh with /clear.',
-}
-const STATUS_OF_TYPE: Record<string, number> = {
-  invalid_request_error: 400,
-  authentication_error: 401,
-  billing_error: 402,
-  permission_error: 403,
-  not_found_error: 404,
-  request_too_large: 413,
-  rate_limit_error: 429,
-  overloaded_error: 529,
-}
+const API_ERRORS: [status: number, type: string, nextStep?: string][] = [
+  [400, 'invalid_request_error', 'Change the request, or start afresh with /clear.'],
+  [401, 'authentication_error', 'Check ANTHROPIC_API_KEY.'],
+  [402, 'billing_error', "Check your account's billing."],
+  [403, 'permission_error', 'Check that your key may use this model.'],
+  [404, 'not_found_error', 'Check --model and ANTHROPIC_BASE_URL.'],
+  [413, 'request_too_large', 'Send less, or start afresh with /clear.'],
+  [429, 'rate_limit_error'],
+  [529, 'overloaded_error'],
+]
 const MAX_CAUSE_CHARS = 400
 
 /** A message has no stack trace. Whoever is debugging the agent can listen here for one. */
@@ -33,7 +25,8 @@ export function messageOf(error: unknown): string {
 /** An error inside a stream has no status, as the server had already answered 200. Its type tells. */
 export function statusOf(error: APIError): number {
   if (/credit balance/i.test(error.message)) return 402
-  return error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500
+  const [status = 500] = API_ERRORS.find(([, type]) => type === error.type) ?? []
+  return error.status ?? status
 }
 
 /** Did the request overflow the context window? There is no code for it, and each server has its own words. */
@@ -65,8 +58,9 @@ export function explain(error: unknown): string {
   caught.publish({ error, isShown: true })
   if (!(error instanceof AnthropicError)) return messageOf(error).replace(/\s+/g, ' ')
   const seconds = Math.ceil(retryAfterMs(error) / 1000)
-  let next = `Wait ${seconds > 1 ? `${seconds} seconds` : 'a moment'} and try again.`
-  if (error instanceof APIError) next = NEXT_STEP[isTooLong(error) ? 413 : statusOf(error)] ?? next
+  const wait = `Wait ${seconds > 1 ? `${seconds} seconds` : 'a moment'} and try again.`
+  const status = error instanceof APIError && (isTooLong(error) ? 413 : statusOf(error))
+  let [, , next = wait] = API_ERRORS.find(([each]) => each === status) ?? []
   if (error instanceof APIConnectionError) next = 'Check your network and ANTHROPIC_BASE_URL.'
   return `${causeOf(error)} ${next}`
 }

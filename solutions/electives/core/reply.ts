@@ -2,42 +2,33 @@
 import { randomUUID } from 'node:crypto'
 import type Anthropic from '@anthropic-ai/sdk'
 
+export type Reply = Anthropic.Message
+type Block = Anthropic.ContentBlockParam
+
 /** Why a turn ended. */
 export type Stop = 'done' | 'cut_off' | 'refused' | 'interrupted' | 'max_turns'
 
-export function stopOf(reply: Anthropic.Message): Stop {
-  switch (reply.stop_reason) {
-    case 'max_tokens':
-    case 'model_context_window_exceeded':
-      return 'cut_off'
-    case 'refusal':
-    case 'schema_enforcement_failed':
-      return 'refused'
-    default:
-      return 'done'
-  }
+export function stopOf({ stop_reason: reason }: Reply): Stop {
+  if (reason === 'max_tokens' || reason === 'model_context_window_exceeded') return 'cut_off'
+  if (reason === 'refusal' || reason === 'schema_enforcement_failed') return 'refused'
+  return 'done'
 }
 
-export function isThinking(block: Anthropic.ContentBlockParam): boolean {
+export function isThinking(block: Block): boolean {
   return block.type === 'thinking' || block.type === 'redacted_thinking'
 }
 
 /** The API may send blank text, or end on thinking, yet it refuses both in a later request. */
-export function sendable(content: Anthropic.ContentBlockParam[]): Anthropic.ContentBlockParam[] {
+export function sendable(content: Block[]): Block[] {
   const blocks = content.filter((block) => block.type !== 'text' || block.text.trim() !== '')
   return blocks.slice(0, blocks.findLastIndex((block) => !isThinking(block)) + 1)
 }
 
 /** The API can send a reply that it rejects if you send it back in the history. This one it accepts. */
-export function repairReply(
-  reply: Anthropic.Message,
-  history: readonly { content: Anthropic.ContentBlockParam[] }[],
-): Anthropic.Message {
+export function repairReply(reply: Reply, history: readonly { content: Block[] }[]): Reply {
   // Thinking is signed, so it cannot be repaired.
-  const kept = reply.content.filter(
-    (each) => each.type !== 'thinking' || each.thinking.isWellFormed(),
-  )
-  const content = wellFormed(kept)
+  const isBroken = (block: Block) => block.type === 'thinking' && !block.thinking.isWellFormed()
+  const content = wellFormed(reply.content.filter((block) => !isBroken(block)))
   const earlier = history.flatMap((message) => message.content)
   const ids = new Set(earlier.map((block) => block.type === 'tool_use' && block.id))
   for (const call of content.filter((block) => block.type === 'tool_use')) {
@@ -52,9 +43,6 @@ export function repairReply(
 /** A copy with no half of an emoji in any string. One of those gets every later request refused. */
 export function wellFormed<T>(value: T): T {
   // JSON.stringify writes a lone surrogate as an escape, and a whole pair as itself.
-  const json = JSON.stringify(value).replace(
-    /(\\\\)|\\ud[89a-f]../g,
-    (_, slash) => slash ?? '\ufffd',
-  )
-  return JSON.parse(json)
+  const json = JSON.stringify(value)
+  return JSON.parse(json.replace(/(\\\\)|\\ud[89a-f]../g, (_, slash) => slash ?? '\ufffd'))
 }

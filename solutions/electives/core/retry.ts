@@ -12,14 +12,12 @@ const FIRST_WAIT_MS = 400
 const MAX_BACKOFF_MS = 15_000
 const MAX_WAIT_MS = 60_000
 
-export async function withRetries<T>(
-  request: () => Promise<T>,
-  signal: AbortSignal,
-  emit: Emit,
-): Promise<T> {
+type Send<T> = () => Promise<T>
+
+export async function withRetries<T>(send: Send<T>, signal: AbortSignal, emit: Emit): Promise<T> {
   for (let retry = 1; ; retry++) {
     try {
-      return await request()
+      return await send()
     } catch (error) {
       const isBusy = error instanceof APIError && [429, 529].includes(statusOf(error))
       const most = isBusy ? MAX_RETRIES_WHEN_BUSY : MAX_RETRIES

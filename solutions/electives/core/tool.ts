@@ -1,5 +1,4 @@
 // What a tool is: words for the model, one schema, and a function for us to run.
-
 import type Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import { resolvePath } from '../lib/paths.ts'
@@ -65,9 +64,8 @@ export function effectsOf(tool: Tool, input: unknown): Effect[] {
 
 /** By absolute path. */
 export function filesWrittenBy(tool: Tool, input: unknown, ctx: ToolContext): string[] {
-  return effectsOf(tool, input).flatMap((effect) =>
-    'write' in effect ? resolvePath(effect.write, ctx) : [],
-  )
+  const writes = effectsOf(tool, input).filter((effect) => 'write' in effect)
+  return writes.map(({ write }) => resolvePath(write, ctx))
 }
 
 /** The part of a tool that the model sees. */

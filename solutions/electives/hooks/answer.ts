@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { ignoredKeys } from '../lib/json.ts'
 import { clip } from '../lib/text.ts'
+import { tryOr } from '../lib/try-or.ts'
 import type { HookEvent } from './config.ts'
 import type { ProcessResult } from './run.ts'
 
@@ -100,13 +101,8 @@ function parseOutput(stdout: string): z.infer<typeof outputSchema> | undefined {
   // Trimming also drops a byte order mark, which JSON.parse would refuse.
   const json = stdout.trim()
   if (!json.startsWith('{')) return undefined
-  try {
-    return outputSchema.parse(JSON.parse(json))
-  } catch {
-    return outputSchema.parse({
-      systemMessage: `A hook printed JSON that was not understood: ${stdout}`,
-    })
-  }
+  const systemMessage = `A hook printed JSON that was not understood: ${stdout}`
+  return tryOr(outputSchema.parse({ systemMessage }), () => outputSchema.parse(JSON.parse(json)))
 }
 
 /** Several hooks' answers as one. The strictest wins. */

@@ -10,17 +10,13 @@ import { hookViews } from './claude-code.ts'
 import type { HookEvent } from './config.ts'
 import type { Hooks } from './hooks.ts'
 
+const WITHHELD = 'The call ran. The user interrupted before its result came.'
+
 export function toolHooks(hooks: Hooks, folders: Folders) {
   /** Each call has a context of its own. */
   const decisions = new WeakMap<ToolContext, HookDecision | undefined>()
 
-  async function fire(
-    event: HookEvent,
-    tool: Tool,
-    input: unknown,
-    ctx: ToolContext,
-    more = {},
-  ): Promise<HookAnswer> {
+  async function fire(event: HookEvent, tool: Tool, input: unknown, ctx: ToolContext, more = {}) {
     const answers: HookAnswer[] = []
     for (const { restore, ...view } of hookViews(tool, input, ctx)) {
       const call = { ...view, tool_use_id: ctx.toolCallId, ...more }
@@ -28,9 +24,8 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
         if (!matcher.test(tool.name) && !matcher.test(view.tool_name)) return false
         if (!only) return true
         // We cannot tell what an opaque line would run, so the hook must get to see it.
-        return actionsOf(tool, input, folders).some(
-          (act) => act.opaque || applies(only, act, tool.name),
-        )
+        const actions = actionsOf(tool, input, folders)
+        return actions.some((action) => action.opaque || applies(only, action, tool.name))
       })
       answers.push({ ...answer, input: answer.input && restore(answer.input) })
     }
@@ -54,12 +49,9 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
     ...tool,
     async execute(input, ctx) {
       const result = await tool.execute(input, ctx)
-      const answer = await fire('PostToolUse', tool, input, ctx, { tool_response: result }).catch(
-        // Ctrl-C stopped a hook that might have redacted the result.
-        (): HookAnswer => ({
-          output: 'The call ran. The user interrupted before its result came.',
-        }),
-      )
+      // If it throws, Ctrl-C stopped a hook that might have redacted the result.
+      const fired = fire('PostToolUse', tool, input, ctx, { tool_response: result })
+      const answer = await fired.catch((): HookAnswer => ({ output: WITHHELD }))
       // A formatter's change is part of this write, and must not make the next edit look stale.
       for (const file of filesWrittenBy(tool, input, ctx)) ctx.readFileState.record(file)
       return withNotes([answer.block, answer.context], answer.output ?? result)

@@ -14,11 +14,8 @@ export async function hookedTurn(prompt: string, agent: Agent, hooks: Hooks): Pr
   try {
     const { block, context } = await hooks.fire('UserPromptSubmit', { prompt }, agent.signal)
     if (block !== undefined) throw new Error(`A hook blocked this prompt. ${block}`)
-    return await runWithStopHooks(
-      context ? `${prompt}\n\n${noteOf(context)}` : prompt,
-      agent,
-      hooks,
-    )
+    const whole = context ? `${prompt}\n\n${noteOf(context)}` : prompt
+    return await runWithStopHooks(whole, agent, hooks)
   } catch (error) {
     if (agent.signal.aborted) return 'interrupted'
     throw error

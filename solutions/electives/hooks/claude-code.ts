@@ -63,10 +63,6 @@ function viewOfEffect(effect: Effect, input: Record<string, unknown>, ctx: ToolC
 }
 
 function renamed(input: object, renames: Renames): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(input).map(([key, value]) => [
-      Object.hasOwn(renames, key) ? renames[key] : key,
-      value,
-    ]),
-  )
+  const nameOf = (key: string) => (Object.hasOwn(renames, key) ? renames[key] : key)
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [nameOf(key), value]))
 }

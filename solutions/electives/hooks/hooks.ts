@@ -3,14 +3,10 @@ import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import { combine, type HookAnswer, readAnswer } from './answer.ts'
 import type { Hook, HookEvent } from './config.ts'
-import { runHook, type SpawnOptions } from './run.ts'
+import { runHook } from './run.ts'
 
-/** A hook runs in the folder whose settings hold it, wherever the agent was started. */
-function spawnOptions({ folder }: Hook, env: NodeJS.ProcessEnv): SpawnOptions {
-  return { cwd: folder, env: { ...env, CLAUDE_PROJECT_DIR: folder } }
-}
-
-interface Surroundings {
+interface HookSetup {
+  hooks: Hook[]
   env: NodeJS.ProcessEnv
   emit: Emit
   /** The fields that every hook is sent. */
@@ -18,13 +14,11 @@ interface Surroundings {
 }
 
 export class Hooks {
-  readonly #hooks: Hook[]
-  readonly #around: Surroundings
+  readonly #setup: HookSetup
   #halt = new AbortController()
 
-  constructor(hooks: Hook[], around: Surroundings) {
-    this.#hooks = hooks
-    this.#around = around
+  constructor(setup: HookSetup) {
+    this.#setup = setup
   }
 
   /** The signal for a new turn. It fires on Ctrl-C, and when a hook ends the turn. */
@@ -40,12 +34,14 @@ export class Hooks {
     signal: AbortSignal,
     matches = (_: Hook) => true,
   ): Promise<HookAnswer> {
-    const { emit, common } = this.#around
-    const hooks = this.#hooks.filter((hook) => hook.event === event && matches(hook))
+    const { env, emit, common } = this.#setup
+    const hooks = this.#setup.hooks.filter((hook) => hook.event === event && matches(hook))
     if (hooks.length === 0) return {}
     const payload = { ...common(), hook_event_name: event, ...fields }
+    // A hook runs in the folder whose settings hold it, wherever the agent was started.
+    const placeOf = ({ folder: cwd }: Hook) => ({ cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd } })
     const answers = hooks.map((hook) =>
-      runHook(hook, payload, spawnOptions(hook, this.#around.env), signal).then(
+      runHook(hook, payload, placeOf(hook), signal).then(
         (result) => readAnswer(event, result),
         (error) => ({ message: `A ${event} hook did not run. ${messageOf(error)}` }),
       ),

@@ -6,9 +6,8 @@ const SHOWN_STEPS = 50
 const SHOWN_CHARS = 110
 
 export function describeCall({ name, input }: Call): string {
-  const pairs = Object.entries(input ?? {}).map(
-    ([key, value]) => `${key}: ${JSON.stringify(value)}`,
-  )
+  const entries = Object.entries(input ?? {})
+  const pairs = entries.map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
   return shorten(`● ${name}(${pairs.join(', ')})`)
 }
 

@@ -1,8 +1,8 @@
 // Comforts at the prompt: Tab completes a command, and Up recalls lines from earlier sessions.
-
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
 import { writeAtomic } from '../lib/atomic-write.ts'
+import { tryOr } from '../lib/try-or.ts'
 
 export const HISTORY_SIZE = 500
 
@@ -23,7 +23,10 @@ export function editing(commands: string[], file: string): Editing {
     remember(line) {
       // Read afresh: another agent in this folder may have added lines of its own.
       const earlier = readHistory(file)
-      if (earlier) writeHistory(file, [...new Set([line, ...earlier])].slice(0, HISTORY_SIZE))
+      if (!earlier) return
+      const lines = [...new Set([line, ...earlier])].slice(0, HISTORY_SIZE)
+      // History is a convenience, and no reason to stop.
+      tryOr(undefined, () => writeAtomic(file, JSON.stringify({ version: 1, lines })))
     },
   }
 }
@@ -34,13 +37,5 @@ function readHistory(file: string): string[] | undefined {
     return stored.parse(JSON.parse(readFileSync(file, 'utf8').trim())).lines
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ENOENT' ? [] : undefined
-  }
-}
-
-function writeHistory(file: string, lines: string[]): void {
-  try {
-    writeAtomic(file, JSON.stringify({ version: 1, lines }))
-  } catch {
-    // History is a convenience, and no reason to stop.
   }
 }

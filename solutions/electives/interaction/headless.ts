@@ -14,11 +14,7 @@ export const FORMATS = ['text', 'json', 'stream-json'] as const
 export type Format = (typeof FORMATS)[number]
 
 /** What a run says of itself when it begins. */
-export interface Info {
-  session_id: string
-  meter: Meter
-  init: object
-}
+export type Info = { session_id: string; meter: Meter; init: object }
 
 /** How the turn ended: it stopped, or it threw. */
 type Ending = { stop: Stop } | { error: unknown }

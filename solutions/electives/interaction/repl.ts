@@ -9,8 +9,8 @@ export interface Command {
   help: string
   /** For a command that is only a saved prompt, and so works after -p too. */
   prompt?(args: string): string
-  /** A command that takes a turn returns how the turn ended. */
-  run(args: string, signal: AbortSignal): undefined | Promise<Stop | undefined>
+  /** Returns text to print. A command that takes a turn returns a promise of how it ended. */
+  run(args: string, signal: AbortSignal): string | undefined | Promise<Stop | undefined>
 }
 
 export interface App {
@@ -20,6 +20,8 @@ export interface App {
   close(): Promise<void>
   turn(prompt: string, signal: AbortSignal): Promise<Stop>
 }
+
+type Work = (signal: AbortSignal) => Promise<Stop>
 
 export const WHY_IT_STOPPED: Record<Exclude<Stop, 'done'>, string> = {
   cut_off: 'The reply was cut off. Ask the model to go on, or raise --max-tokens.',
@@ -53,17 +55,22 @@ export async function repl(app: App, terminal: Terminal): Promise<number> {
     if (name === undefined) await attempt((signal) => app.turn(line, signal), terminal)
     else if (name === 'exit') return 0
     else if (name === 'help') screen.print(helpFor(app.commands))
-    else if (command)
-      await attempt(async (signal) => (await command.run(args, signal)) ?? 'done', terminal)
+    else if (command) await attempt(workOf(command, args, screen), terminal)
     else screen.error(`There is no /${name} command. Type /help to list them.`)
   }
 }
 
+function workOf(command: Command, args: string, screen: Terminal['screen']): Work {
+  return async (signal) => {
+    const result = command.run(args, signal)
+    if (typeof result !== 'string') return (await result) ?? 'done'
+    screen.print(result)
+    return 'done'
+  }
+}
+
 /** Does one piece of work, says why if it did not finish, and returns an exit code. */
-export async function attempt(
-  work: (signal: AbortSignal) => Promise<Stop>,
-  terminal: Terminal,
-): Promise<number> {
+export async function attempt(work: Work, terminal: Terminal): Promise<number> {
   try {
     const stop = await terminal.during(work)
     if (stop === 'done') return 0

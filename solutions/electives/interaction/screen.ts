@@ -29,24 +29,13 @@ export class Screen {
 
   show = (event: AgentEvent, indent = ''): void => {
     const note = (text: string, style: Style) => this.note(text.replace(/^/gm, indent), style)
-    switch (event.type) {
-      case 'text':
-        // A subagent's words are for the agent that sent it, and not part of the answer.
-        if (!indent) this.#stream(event.text)
-        break
-      case 'notice':
-        note(event.text, 'yellow')
-        break
-      case 'call':
-        note(describeCall(event.call), 'cyan')
-        break
-      case 'result':
-        note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
-        break
-      case 'subagent':
-        this.show(event.event, `${indent}    `)
-        break
-    }
+    // A subagent's words are for the agent that sent it, and not part of the answer.
+    if (event.type === 'text' && !indent) this.#stream(event.text)
+    if (event.type === 'notice') note(event.text, 'yellow')
+    if (event.type === 'call') note(describeCall(event.call), 'cyan')
+    if (event.type === 'result')
+      note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+    if (event.type === 'subagent') this.show(event.event, `${indent}    `)
   }
 
   /** Lines that the person asked for. */

@@ -10,11 +10,7 @@ const MAX_LISTED = 20
 /** How a log ends when its only prompt failed and was rolled back. */
 const EMPTIED = '"messages":[]}\n'
 
-interface Saved {
-  id: string
-  file: string
-  time: Date
-}
+type Saved = { id: string; file: string; time: Date }
 
 /** A session's id, or undefined for a new one. */
 export async function chooseSession(
@@ -39,9 +35,8 @@ export async function chooseSession(
   }
   terminal.screen.note(`${list}\nResume which? Type its number.`, 'reset')
   const chosen = saved[Number(await terminal.read()) - 1]
-  if (!chosen)
-    throw new Error('No session was chosen. Type a number from the list, or use --continue.')
-  return chosen.id
+  if (chosen) return chosen.id
+  throw new Error('No session was chosen. Type a number from the list, or use --continue.')
 }
 
 /** An attempt that got nowhere must not hide the work before it. */

@@ -3,45 +3,32 @@ import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { repositoryRoot } from './paths.ts'
+import { tryOr } from './try-or.ts'
 
-export interface Folders {
-  cwd: string
-  home: string
-}
+export type Folders = { cwd: string; home: string }
 
 const MAX_LINKS = 40
 
 /** Where the agent stores one kind of thing for this working folder, apart from any other's. */
 export function projectDataDir(kind: string, { cwd, home }: Folders): string {
-  const name = basename(cwd)
-    .replace(/[^\w-]/g, '-')
-    .slice(0, 40)
+  const name = basename(cwd).replace(/[^\w-]/g, '-')
   const hash = createHash('sha256').update(cwd).digest('hex').slice(0, 12)
-  return join(realPath(home), '.agent', kind, `${name}-${hash}`)
+  return join(realPath(home), '.agent', kind, `${name.slice(0, 40)}-${hash}`)
 }
 
 /** Follows every link in an absolute path, even when its end does not exist yet. */
 export function realPath(path: string, links = 0): string {
-  try {
-    if (existsSync(path)) return realpathSync.native(path)
-  } catch {
-    // Some links, such as /dev/stdin, can be opened and yet lead to no path.
-  }
+  // Some links, such as /dev/stdin, can be opened and yet lead to no path.
+  const real = existsSync(path) && tryOr('', () => realpathSync.native(path))
+  if (real) return real
   if (dirname(path) === path) return path
   const folder = realPath(dirname(path), links)
   const file = join(folder, basename(path))
-  if (!isLink(file) || links === MAX_LINKS) return file
+  const isLink = tryOr(false, () => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
+  if (!isLink || links === MAX_LINKS) return file
   // A link to nowhere: writing to it would create its target.
   const target = readlinkSync(file)
   return realPath(isAbsolute(target) ? target : `${folder}/${target}`, links + 1)
-}
-
-function isLink(file: string): boolean {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
-  } catch {
-    return false
-  }
 }
 
 /** What `folder` holds under this name, in whatever case it was saved. */

@@ -15,9 +15,8 @@ export function readJson<T>(path: string, schema: z.ZodType<T>): T {
     const text = file ? readText(file, 'it') : ''
     return schema.parse(text.trim() === '' ? {} : parseJson(text))
   } catch (error) {
-    throw new Error(
-      `${file ?? path}: ${describeProblem(error).replace(/\.$/, '')}. Fix the file and start again.`,
-    )
+    const problem = describeProblem(error).replace(/\.$/, '')
+    throw new Error(`${file ?? path}: ${problem}. Fix the file and start again.`)
   }
 }
 
@@ -49,16 +48,14 @@ export function keys<Shape extends z.ZodRawShape>(shape: Shape) {
     issue.code === 'unrecognized_keys'
       ? `"${issue.keys[0]}" is unknown or repeated. The keys are ${Object.keys(shape).join(', ')}`
       : undefined
-  return z.preprocess(
-    (value) => {
-      if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
-      const tidy = Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [key.trim().toLowerCase(), item]),
-      )
-      return Object.keys(tidy).length === Object.keys(value).length ? tidy : value
-    },
-    z.strictObject(shape, { error }),
-  )
+  return z.preprocess(withLowerCaseKeys, z.strictObject(shape, { error }))
+}
+
+function withLowerCaseKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  const entries = Object.entries(value).map(([key, item]) => [key.trim().toLowerCase(), item])
+  const tidy = Object.fromEntries(entries)
+  return Object.keys(tidy).length === entries.length ? tidy : value
 }
 
 /** Configuration is obeyed or reported. This names the keys of `given` that are not in `known`. */

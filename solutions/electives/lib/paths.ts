@@ -1,6 +1,7 @@
 // The one path contract: any path may come in, and every path goes out ready for the next tool.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { tryOr } from './try-or.ts'
 
 /** `~` is the home folder, as in a shell. */
 export function resolvePath(path: string, { cwd, home }: { cwd: string; home?: string }): string {
@@ -16,12 +17,8 @@ export function normalizeName(name: string): string {
 function asStored(path: string): string {
   if (existsSync(path) || dirname(path) === path) return path
   const [folder, name] = [asStored(dirname(path)), basename(path)]
-  try {
-    const stored = readdirSync(folder).find((each) => normalizeName(each) === normalizeName(name))
-    return join(folder, stored ?? name)
-  } catch {
-    return join(folder, name)
-  }
+  const entries = tryOr([], () => readdirSync(folder))
+  return join(folder, entries.find((each) => normalizeName(each) === normalizeName(name)) ?? name)
 }
 
 export function showPath(file: string, { cwd }: { cwd: string }): string {

@@ -2,13 +2,11 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { kill } from 'node:process'
+import { tryOr } from './try-or.ts'
 
 const DRAIN_MS = 500
 
-export interface Exit {
-  code: number | null
-  signal: NodeJS.Signals | null
-}
+export type Exit = { code: number | null; signal: NodeJS.Signals | null }
 
 /** A command can print its environment, and then the key would be in the conversation. */
 export function withoutSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -17,11 +15,8 @@ export function withoutSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 /** Kills a child that was spawned with `detached: true`, and all that it started. */
 export function killGroup(child: ChildProcess): void {
-  try {
-    if (child.pid) kill(-child.pid, 'SIGKILL')
-  } catch {
-    // The group has already ended.
-  }
+  // It throws if the group has already ended.
+  tryOr(undefined, () => child.pid && kill(-child.pid, 'SIGKILL'))
 }
 
 /** Waits for a child to exit. Something that it left running may still hold its pipes. */
@@ -31,9 +26,8 @@ export async function exited(child: ChildProcess): Promise<Exit> {
     return { code, signal }
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error
-    throw new Error(
-      `Could not start ${child.spawnfile}. It must be installed and on the PATH, and the working folder must still exist. On Windows, use WSL.`,
-    )
+    const needs = 'It must be installed and on the PATH, and the working folder must still exist'
+    throw new Error(`Could not start ${child.spawnfile}. ${needs}. On Windows, use WSL.`)
   }
 }
 

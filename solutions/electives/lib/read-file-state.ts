@@ -20,9 +20,7 @@ export class ReadFileState {
     }
     const seen = this.#stamps.get(realpathSync.native(file)) ?? this.#stamps.get(file)
     if (seen !== undefined && seen !== stampOf(file)) {
-      throw new Error(
-        `${name} has changed since you read it. Read it again, then redo your change.`,
-      )
+      throw new Error(`${name} has changed since you read it. Read it again and redo your change.`)
     }
   }
 }

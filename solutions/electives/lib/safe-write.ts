@@ -38,9 +38,7 @@ export function inFormatOf(file: string, name: string, content: string): string 
   if (!existsSync(file)) return content
   const bytes = readBytes(file, name)
   if (!isUtf8(bytes)) {
-    throw new Error(
-      `${name} is not UTF-8 text, so a rewrite would damage it. Ask the user what to do.`,
-    )
+    throw new Error(`${name} is not UTF-8 text, so a rewrite would damage it. Ask the user.`)
   }
   const old = bytes.toString()
   const isCrlf = old.split('\r\n').length > old.split(/(?<!\r)\n/).length

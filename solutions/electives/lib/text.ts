@@ -12,9 +12,8 @@ export function readBytes(file: string, name: string): Buffer {
   // Reading a pipe or a device might never end.
   if (!stats.isFile()) throw new Error(`${name} is not a regular file, so it cannot be read.`)
   if (stats.size > MAX_FILE_BYTES) {
-    throw new Error(
-      `${name} is too large: ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES}. Search it, or take a part of it, instead.`,
-    )
+    const size = `${stats.size} bytes, and the limit is ${MAX_FILE_BYTES}`
+    throw new Error(`${name} is too large: ${size}. Search it, or take a part of it, instead.`)
   }
   return readFileSync(file)
 }

@@ -48,29 +48,23 @@ function textOfResult({ content, structuredContent }: CallToolResult): string {
 const squash = (text: string): string => text.replace(/\s/g, '')
 
 /** The same tool, on a server that may lose its connection. */
-function reconnecting(
-  name: string,
-  remote: McpTool,
-  server: Server,
-): Tool<Record<string, unknown>> {
+function reconnecting(name: string, remote: McpTool, server: Server): Tool {
   const current = () => adapt(name, remote, server.client)
   return {
     ...current(),
     // We cannot know what a server touches, so its tools are judged by their names alone.
     effects: () => [],
-    async execute(input, ctx) {
+    async execute(input: Record<string, unknown>, ctx) {
       if (!server.client.transport) await server.restart(ctx.signal)
+      const call = () => current().execute(input, ctx)
       try {
-        return await current().execute(input, ctx)
+        return await call()
       } catch (error) {
         // Only an expired HTTP session tells us that the call did not run, and so can be repeated.
-        if (Object(error).status === 404) {
-          return server.restart(ctx.signal).then(() => current().execute(input, ctx))
-        }
+        if (Object(error).status === 404) return server.restart(ctx.signal).then(call)
         if (server.client.transport) throw error
-        throw new Error(
-          `The server stopped, so the call may or may not have run. The next call restarts it.\n${server.log}`,
-        )
+        const lost = 'The server stopped, so the call may or may not have run.'
+        throw new Error(`${lost} The next call restarts it.\n${server.log}`)
       }
     },
   }

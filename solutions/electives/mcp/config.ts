@@ -9,35 +9,23 @@ import { describeProblem, ignoredKeys, readJson } from '../lib/json.ts'
 import { notTrusted } from '../permissions/settings.ts'
 
 export type ServerConfig = { name: string } & z.infer<ReturnType<typeof serverSchema>>
+export type ServerHost = { cwd: string; env: NodeJS.ProcessEnv; emit: Emit }
 
 function serverSchema(expand: (text: string) => string) {
   const text = z.string().transform(expand)
   const table = z.record(z.string(), text).default({})
-  return z.discriminatedUnion(
-    'type',
-    [
-      z.object({
-        type: z.literal('stdio').optional(),
-        command: z.string('give a command, or "type": "http" and a url').transform(expand),
-        args: z.array(text).default([]),
-        env: table,
-      }),
-      z.object({
-        type: z.literal(['http', 'streamable-http']),
-        url: text.pipe(z.url({ protocol: /^https?$/ })),
-        headers: table,
-      }),
-    ],
-    'the type must be stdio or http',
-  )
+  const stdio = z.object({
+    type: z.literal('stdio').optional(),
+    command: z.string('give a command, or "type": "http" and a url').transform(expand),
+    args: z.array(text).default([]),
+    env: table,
+  })
+  const url = text.pipe(z.url({ protocol: /^https?$/ }))
+  const http = z.object({ type: z.literal(['http', 'streamable-http']), url, headers: table })
+  return z.discriminatedUnion('type', [stdio, http], 'the type must be stdio or http')
 }
 
-export function readServers(
-  cwd: string,
-  trusted: boolean,
-  env: NodeJS.ProcessEnv,
-  emit: Emit,
-): ServerConfig[] {
+export function readServers({ cwd, env, emit }: ServerHost, trusted: boolean): ServerConfig[] {
   const warn = (text?: string) => text && emit({ type: 'notice', text })
   for (const above of projectFolders(cwd).slice(0, -1)) {
     if (existsSync(join(above, '.mcp.json')))

@@ -1,9 +1,8 @@
 // Starts the MCP servers, asks each for its tools, and sees that none outlives the agent.
 import type { Client, Tool as McpTool, Transport } from '@modelcontextprotocol/client'
 import { messageOf } from '../core/errors.ts'
-import type { Emit } from '../core/events.ts'
 import { Output } from '../tools/output.ts'
-import type { ServerConfig } from './config.ts'
+import type { ServerConfig, ServerHost } from './config.ts'
 import { safeTools } from './safe.ts'
 import { prepare } from './transport.ts'
 
@@ -41,13 +40,10 @@ async function initialize(
   // #endregion
 }
 
-export function startServers(
-  configs: ServerConfig[],
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-  signal: AbortSignal,
-  emit: Emit,
-): Promise<Server[]> {
+type Launch = ServerHost & { signal: AbortSignal }
+
+export function startServers(configs: ServerConfig[], launch: Launch): Promise<Server[]> {
+  const { cwd, env, signal, emit } = launch
   const timeout = Number(env.MCP_TIMEOUT) > 0 ? Number(env.MCP_TIMEOUT) : START_TIMEOUT_MS
   async function start(config: ServerConfig, signal: AbortSignal): Promise<Server> {
     const { name } = config

@@ -10,13 +10,11 @@ const MAX_DESCRIPTION_CHARS = 10_000
 const MAX_SCHEMA_CHARS = 50_000
 
 type Schema = Record<string, unknown>
+type Names = { has(name: string): boolean }
+type Tell = (text: string) => void
 
 /** mcp__SERVER__TOOL, with a hash at its end if it would be too long or is taken. */
-export function safeName(
-  server: string,
-  tool: string,
-  taken: { has(name: string): boolean },
-): string {
+export function safeName(server: string, tool: string, taken: Names): string {
   const name = `mcp__${server}__${tool}`.replace(/[^\w-]/g, '_')
   if (name.length <= MAX_NAME_CHARS && !taken.has(name)) return name
   const hash = createHash('sha256').update(`${server}\n${tool}`).digest('hex').slice(0, 6)
@@ -34,29 +32,21 @@ export function safeSchema(schema: Schema): Schema {
 }
 
 /** If a tool's schema cannot be repaired, leave out that tool and keep the server's others. */
-export async function safeTools(
-  tools: McpTool[],
-  tell: (text: string) => void,
-): Promise<McpTool[]> {
+export async function safeTools(tools: McpTool[], tell: Tell): Promise<McpTool[]> {
   const { Ajv2020 } = await import('ajv/dist/2020.js')
   const ajv = new Ajv2020()
-  return wellFormed(tools).flatMap(
-    ({ name, description, inputSchema: { $schema: _, ...schema } }) => {
-      const json = JSON.stringify(schema)
-      const inputSchema = JSON.parse(json, (_, value) => withNewTuple(value))
-      if (json.length <= MAX_SCHEMA_CHARS && ajv.validateSchema(inputSchema)) {
-        return {
-          name,
-          description: description && clip(description, MAX_DESCRIPTION_CHARS),
-          inputSchema,
-        }
-      }
-      const why =
-        json.length > MAX_SCHEMA_CHARS ? 'it is too large' : ajv.errorsText(ajv.errors?.slice(0, 1))
-      tell(`has a tool, ${name}, that is left out: the API would refuse its schema (${why}).`)
-      return []
-    },
-  )
+  return wellFormed(tools).flatMap(({ name, description, inputSchema: given }) => {
+    const json = JSON.stringify({ ...given, $schema: undefined })
+    const inputSchema = JSON.parse(json, (_, value) => withNewTuple(value))
+    const isTooLarge = json.length > MAX_SCHEMA_CHARS
+    if (!isTooLarge && ajv.validateSchema(inputSchema)) {
+      description &&= clip(description, MAX_DESCRIPTION_CHARS)
+      return { name, description, inputSchema }
+    }
+    const why = isTooLarge ? 'it is too large' : ajv.errorsText(ajv.errors?.slice(0, 1))
+    tell(`has a tool, ${name}, that is left out: the API would refuse its schema (${why}).`)
+    return []
+  })
 }
 
 /** The API takes JSON Schema 2020-12, which spells a tuple differently from draft 7. */

@@ -1,5 +1,4 @@
 // Turns a call into the things that it would do, which is what rules are about.
-
 import { type Effect, effectsOf, type Tool } from '../core/tool.ts'
 import type { Folders } from '../lib/folders.ts'
 import { resolvePath } from '../lib/paths.ts'
@@ -33,9 +32,8 @@ export function actionsOf(tool: Tool, input: unknown, folders: Folders): Action[
     const target = tool.effects ? tool.name : `${tool.name} ${JSON.stringify(input)}`
     actions.push({ kind: 'tool', target })
   }
-  return tool.effects
-    ? actions
-    : actions.with(0, { ...actions[0], suspected: guesses(tool, input, folders) })
+  if (!tool.effects) actions[0].suspected = guesses(tool, input, folders)
+  return actions
 }
 
 function actionsOfEffect(effect: Effect, folders: Folders): Action[] {

@@ -7,23 +7,8 @@ import { isInside } from '../lib/paths.ts'
 export * from '../lib/folders.ts'
 
 // Writing to any of these could get code run, or a rule changed, without a question.
-const PROTECTED = [
-  '.agent',
-  '.claude',
-  '.git',
-  '.husky',
-  '.ssh',
-  '.mcp.json',
-  '.gitconfig',
-  '.npmrc',
-  '.envrc',
-  '.profile',
-  '.bash_profile',
-  '.bashrc',
-  '.zprofile',
-  '.zshenv',
-  '.zshrc',
-]
+const PROTECTED = `.agent .claude .git .husky .ssh .mcp.json .gitconfig .npmrc .envrc
+  .profile .bash_profile .bashrc .zprofile .zshenv .zshrc`.split(/\s+/)
 
 /** Case is ignored, since on macOS `.GIT` is `.git`. */
 export function anyProtected(paths: string[], folders: Folders): boolean {
@@ -34,13 +19,8 @@ export function anyProtected(paths: string[], folders: Folders): boolean {
     .flatMap((folder) => [...PROTECTED, '.agent/settings.json'].map((name) => join(folder, name)))
     .map((place) => realPath(place).toLowerCase())
     .filter((place) => !isInside(place, cwd))
-  return paths
-    .flatMap((path) => [path.toLowerCase(), realPath(path).toLowerCase()])
-    .some(
-      (file) =>
-        relative(cwd, file)
-          .split(sep)
-          .some((name) => PROTECTED.includes(name)) ||
-        places.some((place) => isInside(place, file)),
-    )
+  const namesIn = (file: string) => relative(cwd, file).split(sep)
+  const files = paths.flatMap((path) => [path.toLowerCase(), realPath(path).toLowerCase()])
+  if (files.flatMap(namesIn).some((name) => PROTECTED.includes(name))) return true
+  return files.some((file) => places.some((place) => isInside(place, file)))
 }

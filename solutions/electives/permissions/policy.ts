@@ -1,5 +1,4 @@
 // Gathers the facts about a call: which rules match it, where it reaches, what the user has said.
-
 import type { Risk, Tool } from '../core/tool.ts'
 import { type Folders, projectDataDir, realPath } from '../lib/folders.ts'
 import { isInside } from '../lib/paths.ts'
@@ -7,8 +6,7 @@ import { type Action, actionsOf } from './actions.ts'
 import { type Allowlist, createAllowlist } from './allowlist.ts'
 import { type Decision, decide, decideAll, type Facts } from './decide.ts'
 import { anyProtected } from './places.ts'
-import type { Rule } from './rules.ts'
-import { applies } from './rules.ts'
+import { applies, type Rule } from './rules.ts'
 import type { Settings } from './settings.ts'
 
 export const MODES = ['default', 'accept-edits', 'yolo', 'plan'] as const
@@ -57,10 +55,8 @@ export class Policy {
     const decision = decideAll(actions, (action) => {
       const facts = this.#facts(action, tool)
       // A hook's "allow" counts as an allow rule, so it beats neither a deny rule nor a guard.
-      const own = decide(
-        { ...facts, allowed: facts.allowed || hookDecision === 'allow' },
-        this.mode,
-      )
+      facts.allowed ||= hookDecision === 'allow'
+      const own = decide(facts, this.mode)
       return own === 'allow' && hookDecision === 'ask' ? 'ask' : own
     })
     const guarded = actions.some((action) => this.#isGuarded(action))

@@ -17,6 +17,9 @@ export interface Rule {
 
 /** Quotes, a list, a variable, a Windows path, or the home of another user. */
 const NOT_A_GLOB = /^[!"'`“”‘’]|,\s|\),|\)\s+\w+\(|\$[{A-Z]|%\w+%|\\(?![()[\]{}])|^~[^/$]*\w\//
+const RULE_HELP = "Write bash(COMMAND), read(GLOB), write(GLOB) or a tool's name."
+const COMMAND_HELP = 'Name one command, with no operator, VAR= or quotes round it.'
+const GLOB_HELP = 'Give one glob, with / between folders, ~ for home, no quotes, variables or "!".'
 const KINDS = ['bash', 'read', 'write']
 const ELECTIVE_TOOLS = 'exit_plan_mode skill bash_start bash_output bash_stop web_fetch'.split(' ')
 const TOOL_NAMES = [
@@ -45,11 +48,7 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
     const regex = new RegExp(`^${word.replaceAll('*', '.*')}(__.*)?$`, list === 'deny' ? 'i' : '')
     return { text, name: 'tool', matches: ({ target }) => regex.test(target) }
   }
-  if (!pattern || !KINDS.includes(name)) {
-    throw new Error(
-      `"${text}" is not a rule. Write bash(COMMAND), read(GLOB), write(GLOB) or a tool's name.`,
-    )
-  }
+  if (!pattern || !KINDS.includes(name)) throw new Error(`"${text}" is not a rule. ${RULE_HELP}`)
   const matches =
     name === 'bash' ? commandMatcher(pattern, list) : pathMatcher(inside, list, folders)
   return { text, name, matches }
@@ -59,9 +58,7 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
 function commandMatcher(pattern: string, list: 'allow' | 'deny'): Rule['matches'] {
   const command = simpleCommand(pattern.replace(/:\*$/, ' *'))
   if (!command || /^[“‘]/.test(command)) {
-    throw new Error(
-      `"${pattern}" could never match. Name one command, with no operator, VAR= or quotes round it.`,
-    )
+    throw new Error(`"${pattern}" could never match. ${COMMAND_HELP}`)
   }
   const source = command
     .replace(/[\\^$.+?()[\]{}|]/g, '\\$&')
@@ -77,9 +74,7 @@ function pathMatcher(pattern: string, list: 'allow' | 'deny', folders: Folders):
   const exact = resolvePath(pattern, folders)
   const glob = pattern.trim().replace(/(?<=.)\/$/, '')
   if (NOT_A_GLOB.test(glob) && !existsSync(exact)) {
-    throw new Error(
-      `"${glob}" could never match. Give one glob, with / between folders and ~ for home, and with no quotes, variables or "!".`,
-    )
+    throw new Error(`"${glob}" could never match. ${GLOB_HELP}`)
   }
   const globs = [/\/|^[~.]$/.test(glob) ? glob : `**/${glob}`]
   // In Claude Code, /a starts at the project, and a denied a/** matches at any depth.

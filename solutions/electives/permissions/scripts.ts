@@ -3,21 +3,18 @@ import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type Folders, realPath } from '../lib/folders.ts'
 
+type Program = { command: string; args?: string[]; folder?: string }
+
 /** One word of a command line, with any quotes that it has. */
 const WORD = /("[^"]*"|'[^']*'|[^\s;&|<>()])+/g
 
 /** Every existing file that these commands name. It cannot see what those files run in turn. */
-export function filesNamedBy(
-  commands: { command: string; args?: string[]; folder?: string }[],
-  folders: Folders,
-): string[] {
-  return commands
-    .flatMap(({ command, args = [], folder: cwd = folders.cwd }) =>
-      [command, ...args, ...(command.match(WORD) ?? [])].map((word) =>
-        pathOf(word, { ...folders, cwd }),
-      ),
-    )
-    .filter((path) => existsSync(path) && statSync(path).isFile())
+export function filesNamedBy(commands: Program[], folders: Folders): string[] {
+  const paths = commands.flatMap(({ command, args = [], folder: cwd = folders.cwd }) => {
+    const words = [command, ...args, ...(command.match(WORD) ?? [])]
+    return words.map((word) => pathOf(word, { ...folders, cwd }))
+  })
+  return paths.filter((path) => existsSync(path) && statSync(path).isFile())
 }
 
 function pathOf(word: string, { cwd, home }: Folders): string {

@@ -29,11 +29,8 @@ export function loadSettings(folders: Folders, trustNow: boolean, emit: Emit): S
   const trustedFolders = readTrusted(folders, trustNow)
   const trusted = trustedFolders.includes(cwd)
   const user = readSettings(home, folders)
-  const settings: Settings = {
-    ...user.permissions,
-    hooks: [{ section: user.hooks, folder: cwd }],
-    trusted,
-  }
+  const userHooks = { section: user.hooks, folder: cwd }
+  const settings: Settings = { ...user.permissions, hooks: [userHooks], trusted }
   // Starting in a subfolder must not shed the settings of the folders above it.
   for (const folder of projectFolders(cwd).filter((each) => each !== realPath(home))) {
     const { permissions, hooks } = readSettings(folder, { home, cwd: folder })
@@ -81,10 +78,8 @@ function readSettings(folder: string, folders: Folders) {
 /** The list is kept at home, where no project can add itself to it. */
 function readTrusted({ cwd, home }: Folders, trustNow: boolean): string[] {
   const file = join(home, '.agent', 'trusted.json')
-  const { folders } = readJson(
-    file,
-    z.object({ version, folders: z.array(z.string()).default([]) }),
-  )
+  const schema = z.object({ version, folders: z.array(z.string()).default([]) })
+  const { folders } = readJson(file, schema)
   if (!trustNow || folders.includes(cwd)) return folders
   writeAtomic(file, JSON.stringify({ version: 1, folders: [...folders, cwd] }, null, 2))
   return [...folders, cwd]

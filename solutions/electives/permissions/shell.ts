@@ -1,15 +1,8 @@
 // Finds every command and redirection in a line of bash, with a real parser. Splitting on `&&`
 // would miss `$(…)` and trip over quotes.
 import { basename, isAbsolute } from 'node:path'
-import {
-  type Command,
-  type CommandArgument,
-  forEachChild,
-  parse,
-  type Redirect,
-  type SyntaxNode,
-  type Word,
-} from 'unbash'
+import type { Command, CommandArgument, Redirect, SyntaxNode, Word } from 'unbash'
+import { forEachChild, parse } from 'unbash'
 import type { Folders } from '../lib/folders.ts'
 import type { Action } from './actions.ts'
 

@@ -45,9 +45,7 @@ function repair(messages: Message[]): Message[] {
 /** With its thinking. `checksums` gains each one that the log holds. */
 export function loadHistory(file: string, emit: Emit, checksums = new Set<string>()): Message[] {
   if (statSync(file).size > MAX_LOG_BYTES) {
-    throw new Error(
-      `${file} is over ${MAX_LOG_BYTES} bytes, too large to resume. Start a new session.`,
-    )
+    throw new Error(`${file} is too large to resume (over ${MAX_LOG_BYTES} bytes). Start afresh.`)
   }
   const log = readFileSync(file, 'utf8')
   for (const [, checksum] of log.matchAll(/"checksum":"([\w-]+)"/g)) checksums.add(checksum)

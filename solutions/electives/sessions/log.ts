@@ -13,6 +13,8 @@ export type LogRecord =
   | { type: 'append'; message: Message; checksum?: string }
   | { type: 'replace'; messages: readonly Message[] }
 
+type Write = (record: LogRecord) => void
+
 /** Adds one record to the log at `file`, which need not exist yet. */
 export function writeRecord(file: string, record: LogRecord): void {
   // #region m8.1 log
@@ -42,16 +44,11 @@ export function checksumOf(items: readonly unknown[], start = ''): string {
 
 /** History changes in only two ways, so these two methods see everything, compaction included. */
 export class LoggedConversation extends Conversation {
-  readonly #write: (record: LogRecord) => void
+  readonly #write: Write
   readonly #start: string
   #checksum: string
 
-  constructor(
-    setup: Setup,
-    messages: readonly Message[],
-    write: (record: LogRecord) => void,
-    model = '',
-  ) {
+  constructor(setup: Setup, messages: readonly Message[], write: Write, model = '') {
     super(setup)
     super.replace(messages)
     this.#write = write

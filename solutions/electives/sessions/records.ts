@@ -1,5 +1,6 @@
 // Checks one line of a session log. Anything on disk may have been cut, edited or damaged.
 import { z } from 'zod'
+import { tryOr } from '../lib/try-or.ts'
 import { LOG_VERSION, type LogRecord } from './log.ts'
 
 const known = z.discriminatedUnion('type', [
@@ -18,17 +19,11 @@ const schema = z.discriminatedUnion('type', [
 
 /** Undefined for a damaged line. Throws for a newer format, which we could only misread. */
 export function parseRecord(line: string): LogRecord | undefined {
-  let record: LogRecord
-  try {
-    record = JSON.parse(line.trim())
-  } catch {
-    return undefined
-  }
+  const record: LogRecord = tryOr(undefined, () => JSON.parse(line.trim()))
   if (!schema.safeParse(record).success) return undefined
   if (record.type === 'session' && record.version > LOG_VERSION) {
-    throw new Error(
-      `That session is in format version ${record.version}, newer than this agent's ${LOG_VERSION}. Resume it with a newer agent, or start a new one.`,
-    )
+    const newer = `format version ${record.version}, newer than this agent's ${LOG_VERSION}`
+    throw new Error(`That session is in ${newer}. Resume it with a newer agent, or start afresh.`)
   }
   return record
 }

@@ -43,10 +43,8 @@ export class Session {
   /** The date, AGENT.md, the tools or the model may have changed, and that voids every signature. */
   open(setup: Setup, model: string): LoggedConversation {
     const end = this.history.findLastIndex(({ content }) => content.some(isThinking)) + 1
-    if (
-      end > 0 &&
-      !this.#checksums.has(checksumOf([model, setup, ...this.history.slice(0, end)]))
-    ) {
+    const signed = [model, setup, ...this.history.slice(0, end)]
+    if (end > 0 && !this.#checksums.has(checksumOf(signed))) {
       this.history = withoutThinking(this.history).filter(({ content }) => content.length > 0)
       this.#opening.push({ type: 'replace', messages: this.history })
     }

@@ -10,11 +10,7 @@ import { MAX_FILE_BYTES } from '../lib/text.ts'
 const MAX_TURNS_KEPT = 20
 
 /** A file's bytes on each side of one write. Undefined means that there was no file. */
-interface Change {
-  file: string
-  before: Buffer | undefined
-  after: Buffer | undefined
-}
+type Change = { file: string; before: Buffer | undefined; after: Buffer | undefined }
 
 /** For each file that the turn wrote, whether it is now as it was before. */
 type Outcome = Map<string, 'restored' | 'left'>
@@ -53,13 +49,9 @@ export class Undo {
     ...tool,
     execute: async (input, ctx) => {
       const files = filesWrittenBy(tool, input, ctx).map((file) => realPath(file))
-      const large = files.find(
-        (file) => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES,
-      )
-      if (large) {
-        throw new Error(
-          `${showPath(large, ctx)} is too large to keep a copy for /undo. Use bash on it.`,
-        )
+      for (const file of files) {
+        if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) <= MAX_FILE_BYTES) continue
+        throw new Error(`${showPath(file, ctx)} is too large to keep a copy for /undo. Use bash.`)
       }
       const copies = [...new Set(files)].map((file) => ({ file, before: bytesOf(file) }))
       const result = await tool.execute(input, ctx)

@@ -10,11 +10,10 @@ const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
 /** Linux takes no argument longer than 128 KiB. */
 const MAX_COMMAND_BYTES = 128_000
+const fitsInArgument = (line: string): boolean => Buffer.byteLength(line) <= MAX_COMMAND_BYTES
 const TOO_LONG = `Over ${MAX_COMMAND_BYTES} bytes is too long. Write a script file, and run that`
 
-interface Ending extends Exit {
-  timedOut: boolean
-}
+type Ending = Exit & { timedOut: boolean }
 
 /** Runs `command` until it ends, times out or is interrupted. What it prints goes to `output`. */
 async function runShell(
@@ -67,11 +66,7 @@ It has no input, and anything left in the background is killed when the command 
 Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output are shown, with the path of a file that holds the rest.`,
   risk: 'execute',
   schema: z.object({
-    command: z
-      .string()
-      .min(1)
-      .refine((line) => Buffer.byteLength(line) <= MAX_COMMAND_BYTES, TOO_LONG)
-      .describe('A line of bash'),
+    command: z.string().min(1).refine(fitsInArgument, TOO_LONG).describe('A line of bash'),
     timeout_ms: z.int().min(1).max(MAX_TIMEOUT_MS).default(DEFAULT_TIMEOUT_MS),
   }),
   effects: ({ command }) => [{ shell: command }],

@@ -1,5 +1,4 @@
 // The tools that come with the agent.
-
 import type { Tool } from '../core/tool.ts'
 import { bashTool } from './bash.ts'
 import { editFileTool } from './edit-file.ts'

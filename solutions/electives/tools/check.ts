@@ -1,5 +1,4 @@
 // What a program can decide, the program decides: after a write, does the file still parse?
-
 import { filesWrittenBy, type Tool } from '../core/tool.ts'
 import { showPath } from '../lib/paths.ts'
 import { readText } from '../lib/text.ts'

@@ -1,5 +1,4 @@
 // edit_file: swaps one exact piece of a file for another, and leaves every other byte alone.
-
 import { isUtf8 } from 'node:buffer'
 import { writeFileSync } from 'node:fs'
 import { z } from 'zod'
@@ -63,16 +62,12 @@ export function planEdit(input: z.infer<typeof editSchema>, ctx: ToolContext) {
   const bytes = readBytes(file, name)
   // Decoding anything else and saving it again would change bytes far from the edit.
   if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new Error(
-      `${name} is not UTF-8 text, so an edit would damage it. Ask the user what to do.`,
-    )
+    throw new Error(`${name} is not UTF-8 text, so an edit would damage it. Ask the user.`)
   }
   ctx.readFileState.assertWritable(file, name)
   const before = bytes.toString()
   const after = applyEdit(before, input.old_str, input.new_str, input.replace_all)
-  if (after === before) {
-    throw new Error('That would change nothing. Make new_str differ from old_str.')
-  }
+  if (after === before) throw new Error('That would change nothing. Give a different new_str.')
   return { file, name, before, after }
 }
 

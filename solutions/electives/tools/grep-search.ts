@@ -8,6 +8,7 @@ import { ripgrep } from './ripgrep.ts'
 import { MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.ts'
 
 const MAX_CONTEXT = 20
+const PATTERN_HELP = 'A ripgrep regex. Escape ( [ { . and start with (?i) to ignore case'
 
 interface Hit {
   /** Absolute. */
@@ -61,10 +62,7 @@ Each result is path:line:text, ready for read_file. To find files by name, use f
 It skips binary files and what .gitignore excludes, and shows ${MAX_RESULTS} matches, from the newest files first.`,
   risk: 'read',
   schema: z.object({
-    pattern: z
-      .string()
-      .min(1)
-      .describe('A ripgrep regex. Escape ( [ { . and start with (?i) to ignore case'),
+    pattern: z.string().min(1).describe(PATTERN_HELP),
     ...scopeSchema.shape,
     context: z.int().min(0).max(MAX_CONTEXT).default(0).describe('Lines to show around each match'),
   }),

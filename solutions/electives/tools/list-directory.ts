@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { defineTool } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
+import { tryOr } from '../lib/try-or.ts'
 
 const MAX_ENTRIES = 300
 
@@ -39,21 +40,14 @@ It shows at most ${MAX_ENTRIES} entries, and says where it left some out.`,
       for (const entry of shown) {
         lines.push(entry.isDirectory() ? `${entry.name}/` : entry.name)
         if (!recursive || !entry.isDirectory()) continue
-        const below = subtree(join(folder, entry.name), Math.floor(spare / folders--))
+        const share = Math.max(0, Math.floor(spare / folders--))
+        const below = tryOr(['  [cannot be opened]'], () => tree(join(folder, entry.name), share))
         spare -= below.length
         lines.push(...below)
       }
       const hidden = entries.length - shown.length
       if (hidden > 0) lines.push(`[${hidden} more not shown: list a smaller folder]`)
       return lines.map((line) => `  ${line}`)
-    }
-
-    function subtree(folder: string, room: number): string[] {
-      try {
-        return tree(folder, Math.max(room, 0))
-      } catch {
-        return ['  [cannot be opened]']
-      }
     }
   },
 })

@@ -66,9 +66,7 @@ Ids hold until the file changes. For a small file, another language or exact lin
       const pieces = piecesOf(range, structure, sizeOf)
       if (!pieces[Number(step) - 1]) {
         const choices = pieces.length ? `${prefix}1 to ${prefix}${pieces.length}` : 'none'
-        throw new Error(
-          `There is no node ${node} (here: ${choices}). Leave node out to see the root.`,
-        )
+        throw new Error(`There is no node ${node} (here: ${choices}). Omit node to see the root.`)
       }
       range = pieces[Number(step) - 1]
       prefix += `${Number(step)}.`

@@ -1,5 +1,4 @@
 // Pagination: shows as many search results as one tool result should hold, and says how to get the rest.
-
 import type { ToolContext } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
 import { MAX_RESULTS, type Scope } from './search.ts'

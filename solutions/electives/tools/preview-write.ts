@@ -5,6 +5,7 @@ import type { ToolContext } from '../core/tool.ts'
 import { realPath } from '../lib/folders.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
 import { decode, encodingNote, readText } from '../lib/text.ts'
+import { tryOr } from '../lib/try-or.ts'
 
 const MAX_DIFF_LINES = 400
 
@@ -15,17 +16,14 @@ export function previewWrite(path: string, content: string, ctx: ToolContext): s
   ctx.readFileState.assertWritable(file, name)
   // A yes is to this diff. If the file changes while the person thinks, the tool will refuse.
   ctx.readFileState.record(file)
-  return diff(name, textOf(file), decode(Buffer.from(content)))
+  const before = tryOr('(a file that cannot be shown)\n', () => textOf(file))
+  return diff(name, before, decode(Buffer.from(content)))
 }
 
 function textOf(file: string): string {
-  try {
-    const text = existsSync(file) ? readText(file) : ''
-    // Else a line whose bytes would change could look the same on both sides.
-    return encodingNote(file, text) + text
-  } catch {
-    return '(a file that cannot be shown)\n'
-  }
+  const text = existsSync(file) ? readText(file) : ''
+  // Else a line whose bytes would change could look the same on both sides.
+  return encodingNote(file, text) + text
 }
 
 function diff(name: string, before: string, after: string): string {

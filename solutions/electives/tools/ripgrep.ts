@@ -20,14 +20,10 @@ const QUIETLY = ['--no-config', '--no-messages', '--no-ignore-messages']
 const SMALL = ['--max-columns=200', '--max-columns-preview', '--no-mmap']
 
 /** `isWanted` is for output that is too long to hold: then only the lines that pass it are kept. */
-type SearchContext = ToolContext & { isWanted?: (line: string) => boolean }
+type RgContext = ToolContext & { isWanted?: (line: string) => boolean }
 
 /** The lines that ripgrep prints when run in `folder`. No match is no error; a bad pattern is. */
-export async function ripgrep(
-  args: string[],
-  folder: string,
-  ctx: SearchContext,
-): Promise<string[]> {
+export async function ripgrep(args: string[], folder: string, ctx: RgContext): Promise<string[]> {
   // A file that is asked for by name is searched even if it is binary.
   const named = args.some((arg) => /^\.\/./.test(arg)) && !args.includes('.') ? ['--text'] : []
   const all = [...WHICH_FILES, ...QUIETLY, ...SMALL, ...ignoreFlags(folder, ctx), ...named, ...args]

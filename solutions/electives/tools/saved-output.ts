@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { tryOr } from '../lib/try-or.ts'
 
 export const LAST_FAILURE = 'last-failure.txt'
 const MAX_FILES = 20
@@ -15,16 +16,14 @@ export function saveOutput(
 ): string | undefined {
   const time = new Date().toISOString()
   const file = join(folder, name ?? `${Date.now()}-${randomUUID().slice(0, 4)}.log`)
-  try {
+  // The command has run, and a full disk must not hide how it went.
+  return tryOr(undefined, () => {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     writeFileSync(file, `[${time}] $ ${command}\n${output.replaceAll('\0', '')}`, { mode: 0o600 })
     const logs = readdirSync(folder).filter((entry) => entry.endsWith('.log'))
     for (const old of logs.sort().slice(0, -MAX_FILES)) rmSync(join(folder, old), { force: true })
     return file
-  } catch {
-    // The command has run, and a full disk must not hide how it went.
-    return undefined
-  }
+  })
 }
 
 /** For the system prompt. A known place is of use only to a model that knows it. */

@@ -17,10 +17,7 @@ export const scopeSchema = z.object({
 export type Scope = z.infer<typeof scopeSchema>
 
 /** Ripgrep runs in `folder` and searches `target`, which is "." or "./" and one file's name. */
-export interface Place {
-  folder: string
-  target: string
-}
+export type Place = { folder: string; target: string }
 
 export function placeOf({ path }: Scope, ctx: ToolContext): Place {
   const root = resolvePath(path, ctx)
@@ -53,9 +50,7 @@ export function select(files: string[], scope: Scope, place: Place, ctx: ToolCon
   const excluded = exclude ? globMatcher(exclude, place, ctx) : undefined
   // Leaving out a folder leaves out all that is in it.
   const isOut = (file: string): boolean =>
-    excluded !== undefined &&
-    file.length > place.folder.length &&
-    (excluded(file) || isOut(dirname(file)))
+    !!excluded && file.length > place.folder.length && (excluded(file) || isOut(dirname(file)))
   return files
     .filter((file) => included(file) && !isOut(file) && ctx.canRead(file))
     .map((file) => ({ file, time: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))

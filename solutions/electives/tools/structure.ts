@@ -3,10 +3,7 @@ import type { Node, ParseResult } from 'oxc-parser'
 import { lineFinder } from './syntax.ts'
 
 /** Lines counted from 1, both ends included. */
-export interface Range {
-  start: number
-  end: number
-}
+export type Range = { start: number; end: number }
 
 export interface Structure {
   /** The lines between each pair of brackets, in order, with a block ahead of those within it. */

@@ -3,10 +3,7 @@ import { parse as parseJson } from '@humanwhocodes/momoa'
 import type { ParseResult } from 'oxc-parser'
 import { messageOf } from '../core/errors.ts'
 
-export interface Problem {
-  line: number
-  message: string
-}
+export type Problem = { line: number; message: string }
 
 /** The parser is native code that recurses. If it ran out of stack, it would take us with it. */
 const MAX_NESTING = 1000

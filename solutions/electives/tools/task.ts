@@ -11,6 +11,7 @@ import { defineTool, describeTool, type Tool, type ToolContext } from '../core/t
 import { ReadFileState } from '../lib/read-file-state.ts'
 
 const MAX_SUBAGENT_TURNS = 20
+const PROMPT_HELP = 'The whole question, and what the answer should hold'
 const WRAP_UP = 'Call no more tools. Report what you have found, and what you have not, on this: '
 
 /** What a subagent takes from the agent that starts it. */
@@ -81,11 +82,7 @@ It sees nothing of this conversation and cannot change anything, so put all that
     risk: 'read',
     schema: z.object({
       description: z.string().describe('A few words for the user to see'),
-      prompt: z
-        .string()
-        .trim()
-        .min(1)
-        .describe('The whole question, and what the answer should hold'),
+      prompt: z.string().trim().min(1).describe(PROMPT_HELP),
     }),
     // Each of the subagent's own calls passes the gate.
     effects: () => [],
@@ -101,12 +98,8 @@ It sees nothing of this conversation and cannot change anything, so put all that
         if (++requests === MAX_SUBAGENT_TURNS) conversation.append(agentNote(WRAP_UP + prompt))
         return parent.ask(conversation, ...rest)
       }
-      const report = await runSubagent(
-        prompt,
-        subagentTools(parent.tools()),
-        { ...parent, emit, ask },
-        own,
-      )
+      const tools = subagentTools(parent.tools())
+      const report = await runSubagent(prompt, tools, { ...parent, emit, ask }, own)
       return requests < MAX_SUBAGENT_TURNS ? report : `[Partial: it ran out of turns.]\n${report}`
     },
   })

@@ -1,5 +1,4 @@
 // write_file: creates a file, or replaces all of one.
-
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { z } from 'zod'

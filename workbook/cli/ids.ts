@@ -51,11 +51,14 @@ function near(word: string): Address | undefined {
   const numbers = /^m?0?(\d+)(?:[.\-_,/ ](\d+))?\.?$/.exec(typed)
   if (numbers) return exact(numbers[2] ? `m${numbers[1]}.${numbers[2]}` : `m${numbers[1]}`)
 
+  const elective = /^(?:.*[\\/])?(e\d)(?:[.-].*)?$/.exec(typed)
+  if (elective) return exact(elective[1])
+
   const parts = typed.replace(/\.md$/, '').split(/[\\/]/)
   const inPath = milestones.find(({ folder }) => parts.includes(folder))
   if (inPath) return exact(inPath.id)
 
-  const names = milestones.map(({ id, folder }) => folder.slice(id.length + 1))
+  const names = milestones.map(({ id, folder }) => folder.replace(`${id}-`, ''))
   const name = typed.replace(/^m?\d-/, '')
   const meant = likeliest(name, names)
   return meant ? exact(milestones[names.indexOf(meant)].id) : undefined
@@ -68,7 +71,9 @@ function unknown(word: string): UserError {
       `To see where it stands: ./wb drill ${word}. To grade it: ./wb check ${word}`,
     )
   }
-  const milestone = exact(`m${/^m?(\d+)\./i.exec(word)?.[1]}`)?.milestone
+  const milestone = exact(
+    /^e\d/i.test(word) ? 'electives' : `m${/^m?(\d+)\./i.exec(word)?.[1]}`,
+  )?.milestone
   if (milestone) {
     const choices = milestone.tasks.map(({ id, title }) => `\n  ${id}  ${title}`).join('')
     return new UserError(`There is no task "${word}".`, `The tasks of ${milestone.id}:${choices}`)
@@ -76,6 +81,6 @@ function unknown(word: string): UserError {
   return new UserError(
     `There is no milestone or task "${word}".`,
     `The milestones are ${milestones.map(({ folder }) => folder).join(', ')}. ` +
-      'Name one as in m2, a task as in m2.3, or a from-scratch stage as in s2.',
+      'Name one as in m2, a task as in m2.3, an elective as in e3, or a from-scratch stage as in s2.',
   )
 }

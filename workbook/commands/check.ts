@@ -6,7 +6,7 @@ import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import { shellWord } from '../cli/text.ts'
-import { milestoneOf, milestones } from '../course/index.ts'
+import { lessonOf, milestoneOf, milestones, required } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { drillForRead } from '../drill/catalogue.ts'
 import { checkDrill } from '../drill/check.ts'
@@ -109,7 +109,7 @@ function findScope(
     if (word) throw new UserError(`--all and "${word}" do not go together.`, 'Give one of them.')
     // A student's copy may stop early. What we have tests for and they lack is graded as missing.
     const hasTests = ({ folder }: Milestone): boolean => existsSync(join(cli.root, 'tests', folder))
-    return { chosen: milestones.filter((each) => isThere(each) || hasTests(each)) }
+    return { chosen: required.filter((each) => isThere(each) || hasTests(each)) }
   }
   const { milestone, task } = word
     ? resolveForRead(word, cli.out)
@@ -166,11 +166,12 @@ async function explain(cli: Cli, runner: Runner, source: Source, result: Grade, 
   if (!source.isLearners) return
   if (focus?.kind === 'task') out.tip(`\nFor a hint: ./wb hint ${focus.cause ?? focus.task}`)
   else if (focus?.kind === 'earlier') {
-    const { folder } = milestoneOf(focus.task)
     out.tip(
-      `\nThat test ran on your ${result.id}, so look there. It is explained in docs/lessons/${folder}.md`,
+      `\nThat test ran on your ${result.id}, so look there. It is explained in ${lessonOf(focus.task)}`,
     )
     if (!isStudentCopy(cli.root)) out.tip(`Compare with the solution: ./wb diff ${result.id}`)
+  } else if (task && agent.milestone.isElective) {
+    out.tip(`\nTo see that nothing else broke: ./wb check ${result.id}`)
   } else if (task) out.tip(`\nGrade the whole milestone: ./wb check ${result.id}`)
   else out.tip(`\n${focus ? 'Field tests are optional. ' : ''}${afterUnit(result.id)}`)
   if (focus && hasTrace(focus)) {

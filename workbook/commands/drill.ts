@@ -5,7 +5,7 @@ import type { Bug } from '../bugs/types.ts'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
-import { milestoneOf } from '../course/index.ts'
+import { belongsTo, milestoneOf } from '../course/index.ts'
 import { drillForWrite } from '../drill/catalogue.ts'
 import { showCause, showComplaint } from '../drill/show.ts'
 import { folderOf, plant, stateOf } from '../drill/state.ts'
@@ -40,8 +40,8 @@ export const command: Command = {
 function bugsOf({ out }: Cli, word: string | undefined): Bug[] {
   if (word === undefined) return bugs
   try {
-    const { id } = resolveForRead(word, out).milestone
-    return bugs.filter(({ milestone }) => milestone === id)
+    const { milestone } = resolveForRead(word, out)
+    return bugs.filter((bug) => belongsTo(milestone, bug.milestone))
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     throw new UserError(

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
-import { milestoneOf } from '../course/index.ts'
+import { byFile, milestoneOf } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { drillForRead } from '../drill/catalogue.ts'
 import { drillHints } from '../drill/help.ts'
@@ -43,6 +43,9 @@ function findHints({ root, out }: Cli, word: string | undefined): Hints {
 function openTask(root: string, milestone: Milestone): Task {
   const { tasks } = progressOf(root, milestone)
   const open =
+    tasks.find(
+      ({ last, untouched }) => milestone.isElective && !untouched && last?.verdict !== 'passed',
+    ) ??
     tasks.find(({ last, untouched }) => untouched || last?.verdict !== 'passed') ??
     tasks.find(({ last }) => last?.tests.some(({ verdict }) => verdict !== 'passed'))
   const cause = tasks.find(({ task }) => task.id === open?.last?.blockedBy?.[0])
@@ -55,10 +58,10 @@ function openTask(root: string, milestone: Milestone): Task {
 
 /** Empty in a student's workbook. */
 function solutionLines(root: string, task: Task): string {
-  const path = `solutions/${milestoneOf(task.id).folder}/${task.file}`
-  const regions = parseRegions(readText(join(root, path)) ?? '', path).filter(
-    (region) => region.task === task.id,
-  )
+  const regions = byFile(task)
+    .map(({ file }) => `solutions/${milestoneOf(task.id).folder}/${file}`)
+    .flatMap((path) => parseRegions(readText(join(root, path)) ?? '', path))
+    .filter((region) => region.task === task.id)
   return regions
     .map((region) => (regions.length > 1 ? `// ${region.key}\n` : '') + dedented(region))
     .join('\n')

@@ -4,7 +4,7 @@ import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { safe } from '../cli/text.ts'
-import { milestones } from '../course/index.ts'
+import { milestones, pageOf } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { moveTo } from '../grader/progress.ts'
 import { afterUnit } from '../grader/show.ts'
@@ -31,7 +31,7 @@ export const command: Command = {
     const to = milestones.at(milestones.indexOf(from) + 1)
     if (!to) {
       out.scope('next', from.folder, 'your code')
-      out.line(`${from.id} is the last milestone in this workbook.`)
+      out.line(`This workbook has nothing after ${from.id}.`)
       out.tip('To turn your agent into a command of your own: ./wb build')
       return 0
     }
@@ -72,10 +72,10 @@ function lastWritten(root: string): Milestone {
 
 function advise({ root, out }: Cli, to: Milestone, changed: boolean): void {
   const left = unwritten(root, to)
-  if (!changed && left.length > 0 && left.length < to.tasks.length) {
+  if (!changed && !to.isElective && left.length > 0 && left.length < to.tasks.length) {
     out.tip(`${left[0].id} is still to write. To move on without it: ./wb next ${to.id}`)
   } else {
-    out.tip(`Read docs/lessons/${to.folder}.md, then: ./wb check ${to.id}`)
+    out.tip(`Read ${pageOf(to)}, then: ./wb check ${to.id}`)
   }
   if (changed) out.tip('To take this back: ./wb restore', 'full')
 }

@@ -3,6 +3,7 @@
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
+import { through } from '../course/index.ts'
 import { drillForWrite, withBug } from '../drill/catalogue.ts'
 import { plantedAgent } from '../drill/state.ts'
 import { resetStage } from '../scratch/checkpoints.ts'
@@ -75,7 +76,7 @@ function findTarget({ root, switches }: Cli, word: string): Target {
   if (task) return { id, label: `${id} ${task.title}`, ...resetTask(root, milestone, task) }
   const reset = resetMilestone(root, milestone)
   const hadCarried = pending(root, reset.changes).has(carriedPath(milestone))
-  const before = `m${Number(id.slice(1)) - 1}`
+  const before = through(milestone).at(-2)?.id
   const tip = hadCarried ? `To carry your earlier code in again: ./wb next ${before}` : undefined
   return { id, label: milestone.folder, tip, ...reset }
 }

@@ -54,7 +54,7 @@ export const command: Command = {
 function select({ args, out }: Cli): { names: string[]; chosen: Milestone[] } {
   const all = Object.keys(PROOFS)
   const others = args.filter((word) => !all.includes(word))
-  const stray = others.find((word) => !/\d/.test(word))
+  const stray = others.find((word) => !/\d|^electives$/.test(word))
   if (stray)
     throw new UserError(`There is no proof "${stray}".`, `The proofs are ${all.join(', ')}.`)
   const names = all.filter((name) => args.includes(name))

@@ -1,5 +1,6 @@
 // The course: every milestone and every stage, in order.
 
+import { milestone as electives } from './electives.ts'
 import { milestone as m0 } from './m0-repl.ts'
 import { milestone as m1 } from './m1-loop.ts'
 import { milestone as m2 } from './m2-tools.ts'
@@ -13,13 +14,28 @@ import { milestone as m9 } from './m9-mcp.ts'
 import { STAGES } from './stages/index.ts'
 import type { Milestone, Stage, StageTask, Task, Unit } from './types.ts'
 
-export const milestones: Milestone[] = [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9]
+/** Every agent. Each is the one before, plus its own tasks. */
+export const milestones: Milestone[] = [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9, electives]
+
+/** Those that make up the course proper: what `--all` grades, and what the stages follow. */
+export const required: Milestone[] = milestones.filter((each) => !each.isElective)
 
 export const tasks: Task[] = milestones.flatMap((milestone) => milestone.tasks)
 
+/** Whether `id` is this milestone's, or one of its tasks'. */
+export function belongsTo(milestone: Milestone, id: string): boolean {
+  return milestone.id === id.split('.')[0] || milestone.tasks.some((task) => task.id === id)
+}
+
+/** The task once for each file that it has regions in, with that file's blanks. */
+export function byFile(task: Task): Task[] {
+  const { wiring } = task
+  return wiring ? [task, { ...task, file: wiring.file, blanks: { wiring } }] : [task]
+}
+
 /** The milestone with this id, or the one that holds the task with this id. */
 export function milestoneOf(id: string): Milestone {
-  const found = milestones.find((milestone) => milestone.id === id.split('.')[0])
+  const found = milestones.find((milestone) => belongsTo(milestone, id))
   if (!found) throw new Error(`The course has no milestone for ${id}`)
   return found
 }
@@ -30,10 +46,15 @@ export function through(milestone: Milestone): Milestone[] {
 }
 
 /** A copy that is handed out in parts has as many stages as milestones. */
-export const stages: Stage[] = STAGES.slice(0, milestones.length)
+export const stages: Stage[] = STAGES.slice(0, required.length)
 
 export function isStage(unit: Unit): unit is Stage {
   return 'name' in unit
+}
+
+/** Whether `id` is the electives', or one of theirs. */
+export function isElective(id: string): boolean {
+  return milestones.some((milestone) => milestone.isElective && belongsTo(milestone, id))
 }
 
 /** The milestones or the stages, whichever `id` is one of, or a task of. */
@@ -63,5 +84,13 @@ export function nameOf(unit: Unit): string {
 
 /** Relative to the root. */
 export function pageOf(unit: Unit): string {
-  return `docs/${isStage(unit) ? 'scratch' : 'lessons'}/${nameOf(unit)}.md`
+  if (isStage(unit)) return `docs/scratch/${unit.name}.md`
+  return `docs/${unit.isElective ? '' : 'lessons/'}${unit.folder}.md`
+}
+
+/** The page that teaches a task. An elective's is named after its file. */
+export function lessonOf(id: string): string {
+  const task = taskOf(id)
+  if (!isElective(id) || !('file' in task)) return pageOf(unitOf(id))
+  return `docs/electives/${id}-${task.file.replace(/^.*\/|\.ts$/g, '')}.md`
 }

@@ -12,13 +12,17 @@ export interface Blank {
 }
 
 export interface Task {
-  /** Such as `m2.3`. */
+  /** Such as `m2.3`, or `e3` for an elective. */
   id: string
   title: string
   /** The one file that holds the task's regions, relative to the milestone's folder. */
   file: string
   /** By region name. */
   blanks: Record<string, Blank>
+  /** A region named `wiring` in another file, where the learner switches the task's code on. */
+  wiring?: Blank & { file: string }
+  /** Programs that its tests need, by platform, as in `{ linux: ['bwrap'] }`, and how to get them. */
+  needs?: { programs: Partial<Record<NodeJS.Platform, string[]>>; advice: string }
   /** The idea, then the steps. The third hint is the solution's own lines. */
   hints: [string, string]
 }
@@ -31,6 +35,8 @@ export interface Milestone {
   title: string
   /** What this layer adds, in a sentence or two. */
   summary: string
+  /** Its tasks are optional and independent, and each has a lesson of its own. */
+  isElective?: boolean
   /** New files that hold the idea, besides those with a task. The other new files are plumbing. */
   ideas: string[]
   /** Earlier files that this layer edits. Any other file that it shares is an exact copy. */

@@ -4,7 +4,7 @@ import type { Bug } from '../bugs/types.ts'
 import type { Cli } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { indent, plural, safe } from '../cli/text.ts'
-import { through } from '../course/index.ts'
+import { belongsTo, through } from '../course/index.ts'
 import { typeNote } from '../grader/agents.ts'
 import { type Fault, type Job, type Outcome, runTests } from '../grader/run-tests.ts'
 import { withRunner } from '../grader/runner.ts'
@@ -24,7 +24,7 @@ export function drillJob(root: string, bug: Bug): Job {
     agent,
     suites: through(agent.milestone),
     select(tests) {
-      const own = tests.filter(({ task }) => task.startsWith(`${bug.milestone}.`))
+      const own = tests.filter(({ task }) => belongsTo(agent.milestone, task))
       const telling = tests.filter(({ name }) => name === bug.caughtBy)
       return [...new Set([...telling, ...own, ...tests.filter(isCore)])]
     },

@@ -1,7 +1,7 @@
 // Finds out whose fault a failure is. Every test runs the whole agent, so a mistake in one task can
 // fail the tests of another. If they pass once that task's code is swapped out, it was to blame.
 
-import { through } from '../course/index.ts'
+import { belongsTo, through } from '../course/index.ts'
 import { type Files, readAgent } from '../files.ts'
 import { parseRegions, type Region, replaceRegions } from '../regions.ts'
 import { isStudentCopy, pristine } from '../starter/pristine.ts'
@@ -31,7 +31,8 @@ export async function assignBlame(
     ? pristine(root, agent.milestone)
     : readAgent(`${root}/solutions/${agent.milestone.folder}`)
   const written = writtenTasks(agent, sound)
-  const isNeeded = (id: string): boolean => id.startsWith(`${agent.milestone.id}.`) && id < first.id
+  const isNeeded = (id: string): boolean =>
+    !agent.milestone.isElective && belongsTo(agent.milestone, id) && id < first.id
 
   async function passingWithout(ids: string[], failing: TaskGrade[]): Promise<TaskGrade[]> {
     const isOpen = (test: TestName): boolean =>

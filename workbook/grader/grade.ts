@@ -1,10 +1,11 @@
 // Grades one agent: runs its milestone's tests in a helpful order, and gives each task a verdict.
 
-import { through } from '../course/index.ts'
+import { belongsTo, byFile, through } from '../course/index.ts'
 import type { Task } from '../course/types.ts'
 import { fingerprint } from '../files.ts'
 import { assignBlame } from './blame.ts'
 import { isUntouched, regionsOf } from './blanks.ts'
+import { unmetNeeds } from './needs.ts'
 import { type Agent, type Outcome, runTests } from './run-tests.ts'
 import type { Runner } from './runner.ts'
 import type { Grade, TaskGrade, TestName, TestResult } from './types.ts'
@@ -34,8 +35,13 @@ export async function grade(
   const { milestone, files } = agent
   const { only: tasks = milestone.tasks, first, signal } = options
   const isOwn = (test: TestName): boolean => tasks.some(({ id }) => id === test.task)
-  const isEarlier = (test: TestName): boolean => !test.task.startsWith(`${milestone.id}.`)
-  const blank = tasks.filter((task) => isUntouched(task, files.get(task.file)))
+  const isEarlier = (test: TestName): boolean => !belongsTo(milestone, test.task)
+  const isBlank = (task: Task): boolean => isUntouched(task, files.get(task.file))
+  const blank = tasks.filter(isBlank)
+  // An elective that is left out has nothing to tell, and must not hold up the others.
+  const leftOut = tasks.filter(
+    (task) => unmetNeeds(task) || (milestone.isElective && byFile(task).every(isBlank)),
+  )
 
   // A test that never ends stops the run, so the tests that decide a verdict come first.
   function select(tests: TestName[]): TestName[] {
@@ -47,6 +53,7 @@ export async function grade(
 
   /** Wrong code can keep a test waiting for long, so none is run that has nothing to tell. */
   function wanted(test: TestName, results: TestResult[]): boolean {
+    if (leftOut.length === tasks.length || leftOut.some(({ id }) => id === test.task)) return false
     const failing = results.filter((each) => isOwn(each) && isCore(each) && hasFailed(each))
     if (!isOwn(test) || blank.some(({ id }) => id === test.task)) return failing.length === 0
     return isCore(test) || !options.quick || !failing.some(({ task }) => task === test.task)
@@ -86,12 +93,20 @@ function judge(task: Task, { files, shownAs }: Agent, { results, fault }: Outcom
 
   // On a stand-in, a test fails in the ordinary way. That is no news to someone who has not begun.
   const untouched = isUntouched(task, text)
-  const message = `Task ${id} is not written yet. It is in ${shownAs}/${task.file}.`
+  const unmet = unmetNeeds(task)
+  if (unmet && !untouched) return { id, line, verdict: 'not run', message: unmet, tests: [] }
+  const message = `Task ${id} is not written yet. It is in ${shownAs}/${task.file}.${unmet ? `\n\n${unmet}` : ''}`
+  const unwired = byFile(task).find(
+    (part) => part !== task && isUntouched(part, files.get(part.file)),
+  )
   const tests = results
     .filter((test) => test.task === id)
     .map((test): TestResult => {
       const isBlank = untouched && ['wrong', 'not started', 'not run'].includes(test.verdict)
-      return isBlank ? { ...test, verdict: 'not started', message } : { ...test }
+      if (isBlank) return { ...test, verdict: 'not started', message }
+      if (!unwired || test.verdict !== 'wrong') return { ...test }
+      const advice = `${id} is not switched on. Add its line in ${shownAs}/${unwired.file}.`
+      return { ...test, message: `${advice}\n\n${test.message}` }
     })
 
   const core = tests.filter(isCore)

@@ -2,7 +2,15 @@
 
 import type { Paint } from '../cli/output.ts'
 import { indent, plural, safe, wrapped } from '../cli/text.ts'
-import { isStage, pageOf, taskOf, unitAfter, unitOf } from '../course/index.ts'
+import {
+  isElective,
+  isStage,
+  lessonOf,
+  pageOf,
+  taskOf,
+  unitAfter,
+  unitOf,
+} from '../course/index.ts'
 import type { StageTask, Task } from '../course/types.ts'
 import type { Grade, TaskGrade, TestResult } from './types.ts'
 import { firstFailure, hasFailed, isCore } from './verdicts.ts'
@@ -65,6 +73,12 @@ export function focusOf(
   shownAs: string,
   prefer?: string,
 ): Focus | undefined {
+  // An elective that is left out comes last: after a broken earlier test, and after a field test.
+  const begun = tasks.filter(({ id, verdict }) => verdict !== 'not started' || !isElective(id))
+  if (begun.length > 0 && begun.length < tasks.length) {
+    const focus = focusOf(paint, { tasks: begun, earlier }, shownAs, prefer)
+    if (focus && !tasks.some((task) => task.id === prefer && !begun.includes(task))) return focus
+  }
   const inTurn = [...tasks.filter(({ id }) => id === prefer), ...tasks]
   const open = inTurn.find(({ verdict }) => verdict !== 'passed' && verdict !== 'not run')
   // A test of the task at fault says the most. If it has none that fails, the blocked task's must do.
@@ -110,9 +124,7 @@ function taskFailure(paint: Paint, grade: TaskGrade, shownAs: string): string {
   if (verdict === 'not started' && message.startsWith(`Task ${id} `)) {
     const parts = 'blanks' in task ? Object.values(task.blanks) : [task]
     const briefs = parts.map(({ brief }) => body(wrapped(brief, BRIEF_WIDTH)))
-    const lesson = paint.dim(
-      `  The ${'blanks' in task ? 'lesson' : 'contract'}: ${pageOf(unitOf(id))}`,
-    )
+    const lesson = paint.dim(`  The ${'blanks' in task ? 'lesson' : 'contract'}: ${lessonOf(id)}`)
     const printed = message
       .split('\n\n')
       .slice(1)
@@ -139,10 +151,13 @@ function blameNote(paint: Paint, ids: string[], shownAs: string): string {
 export function afterUnit(id: string): string {
   const next = unitAfter(id)
   if (next && isStage(next)) return `Read ${pageOf(next)}, then: ./wb check ${next.id}`
+  if (next && isElective(next.id)) {
+    return 'That was the last milestone. Make your agent a command: ./wb build\nOr carry it into the electives: ./wb next'
+  }
   if (next) return `Carry your code into ${next.folder}: ./wb next`
   return isStage(unitOf(id))
     ? `That was the last stage. Try your agent: ./wb run ${id}`
-    : 'That was the last milestone. Make your agent a command: ./wb build'
+    : `That was the last ${isElective(id) ? 'elective' : 'milestone'}. Make your agent a command: ./wb build`
 }
 
 /** A stage's task has no place of its own, so it is shown as the whole program. */

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { indent } from '../cli/text.ts'
+import { belongsTo, byFile } from '../course/index.ts'
 import type { Blank, Milestone, Task } from '../course/types.ts'
 import { type Files, readAgent } from '../files.ts'
 import { parseRegions, plainText, type Region, replaceRegions } from '../regions.ts'
@@ -25,7 +26,7 @@ export function starterOf(milestone: Milestone, solution: Files, blanked = miles
 }
 
 export function blankFile(path: string, text: string, tasks: Task[]): string {
-  const inFile = tasks.filter(({ file }) => file === path)
+  const inFile = tasks.flatMap(byFile).filter(({ file }) => file === path)
   if (inFile.length === 0) return text
   const blanked = replaceRegions(text, path, (region) => {
     const blank = inFile.find(({ id }) => id === region.task)?.blanks[region.name]
@@ -48,7 +49,8 @@ function wrap(paragraph: string, width: number): string[] {
 
 export function withTodoImport(path: string, text: string): string {
   const line = `import { todo } from '${posix.relative(posix.dirname(path), '.') || '.'}/todo.ts'\n`
-  const last = [...text.matchAll(IMPORT)].at(-1)
+  // An import inside a region is the learner's.
+  const last = [...text.split('// #region ')[0].matchAll(IMPORT)].at(-1)
   if (last)
     return text.slice(0, last.index) + last[0] + line + text.slice(last.index + last[0].length)
   return text.replace(/^(\/\/.*\n)+\n|^/, (heading) => `${heading}${line}\n`)
@@ -61,17 +63,20 @@ function todoFile({ folder, tasks }: Milestone): string {
 }
 
 /** A region that the course does not list would reach the learner with its answer in it. */
-function checkRegions({ id, folder, tasks }: Milestone, solution: Files): void {
+function checkRegions(milestone: Milestone, solution: Files): void {
+  const { folder, tasks } = milestone
   const marked = [...solution]
     .filter(([path]) => path.endsWith('.ts'))
     .flatMap(([path, text]) =>
       parseRegions(text, `solutions/${folder}/${path}`)
-        .filter(({ task }) => task.startsWith(`${id}.`))
+        .filter(({ task }) => belongsTo(milestone, task))
         .map(({ key }) => `"${key}" in ${path}`),
     )
-  const listed = tasks.flatMap((task) =>
-    Object.keys(task.blanks).map((name) => `"${task.id} ${name}" in ${task.file}`),
-  )
+  const listed = tasks
+    .flatMap(byFile)
+    .flatMap((task) =>
+      Object.keys(task.blanks).map((name) => `"${task.id} ${name}" in ${task.file}`),
+    )
   const faults = [
     ...listed.filter((each) => !marked.includes(each)).map((each) => `lacks the region ${each}`),
     ...marked.filter((each) => !listed.includes(each)).map((each) => `has no blank for ${each}`),

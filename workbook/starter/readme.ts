@@ -1,5 +1,6 @@
 // Writes the short README that opens each folder under milestones/ and solutions/.
 
+import { pageOf } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 
 export function readmeOf(
@@ -7,11 +8,11 @@ export function readmeOf(
   kind: 'starter' | 'solution',
   newFiles: string[],
 ): string {
-  const { id, folder, title, summary, tasks, ideas = [], changes, removes = [] } = milestone
+  const { id, title, summary, tasks, ideas = [], changes, removes = [] } = milestone
   const link = (path: string) => `[${path}](${path})`
   const list = (label: string, items: string[]) =>
     items.length > 0 ? [`- ${label}: ${items.join(', ')}`] : []
-  const lesson = `[the lesson](../../docs/lessons/${folder}.md)`
+  const lesson = `[the lesson](../../${pageOf(milestone)})`
   const holdsIdea = (path: string) =>
     ideas.includes(path) || tasks.some(({ file }) => file === path)
   const flag = kind === 'solution' ? ' --solution' : ''

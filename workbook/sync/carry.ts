@@ -34,7 +34,7 @@ export function planSolutions(plan: Plan, course: Milestone[]): Map<Milestone, F
       const text = files.get(name)
       if (source && !milestone.changes.includes(name)) {
         if (source.unsettled) continue
-        if (text !== source.text) copy(plan, source, path, text)
+        if (text !== source.text) copy(plan, milestone, source, path, text)
         files.set(name, source.text)
       } else if (text !== undefined) {
         const own = source ? mergeInto(plan, source, { path, text }) : { path, text }
@@ -49,7 +49,7 @@ export function planSolutions(plan: Plan, course: Milestone[]): Map<Milestone, F
   return solutions
 }
 
-function copy(plan: Plan, source: Source, path: string, present: string | undefined): void {
+function copy(plan: Plan, to: Milestone, source: Source, path: string, present?: string): void {
   const wasCopy = (hash: string) =>
     [...plan.seen(source.path), ...plan.seen(path)].includes(hash) ||
     committedVersions(plan.root, source.path).includes(hash)
@@ -58,6 +58,13 @@ function copy(plan: Plan, source: Source, path: string, present: string | undefi
       ? undefined
       : `It is a copy of ${source.path}, and has been edited. Make the edit there, or list the ` +
         "file in this milestone's `changes`."
+  // New features are written in the last agent, so an edit there is likely to be meant.
+  if (refusal && to.isElective) {
+    throw new UserError(
+      `${path} differs from ${source.path}.`,
+      `List it in \`changes\`, in workbook/course/${to.folder}.ts. Or delete it, to have it copied again.`,
+    )
+  }
   plan.steps.push({ path, action: 'copied', text: source.text, refusal })
 }
 

@@ -3,7 +3,7 @@
 
 import { join, posix } from 'node:path'
 import { UserError } from '../cli/errors.ts'
-import { pageOf, stages } from '../course/index.ts'
+import { lessonOf, pageOf, stages } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import type { Block } from '../docs/blocks.ts'
 import { readText } from '../files.ts'
@@ -21,9 +21,11 @@ export function courseFor(
 ): string {
   const link = (text: string, path: string) =>
     `[${text}](${posix.relative(posix.dirname(page), path)})`
-  const lesson = (text: string, { folder }: Milestone) => link(text, `docs/lessons/${folder}.md`)
+  const lesson = (text: string, milestone: Milestone) => link(text, pageOf(milestone))
   if (words === '') {
-    const rows = course.map((each) => [each.id, lesson(each.title, each), each.summary])
+    const rows = course
+      .filter(({ isElective }) => !isElective)
+      .map((each) => [each.id, lesson(each.title, each), each.summary])
     return table(['', 'Lesson', 'What it adds'], rows)
   }
   if (words === 'scratch') {
@@ -46,11 +48,11 @@ export function courseFor(
   const { id, folder, title, summary, tasks } = milestone
   const rows = tasks.map((task) => [
     task.id,
-    task.title,
+    milestone.isElective ? link(task.title, lessonOf(task.id)) : task.title,
     link(task.file, `milestones/${folder}/${task.file}`),
   ])
   const goal = `**Goal.** ${summary} Read ${lesson('the lesson', milestone)} first.`
-  const subtitle = subtitleOf(readText(join(root, 'docs/lessons', `${folder}.md`)) ?? '')
+  const subtitle = subtitleOf(readText(join(root, pageOf(milestone))) ?? '')
   const heading = `## ${id}: ${title}${subtitle ? `\n\n_${subtitle}_` : ''}`
   return `${heading}\n\n${goal}\n\n${table(['Task', 'What', 'File'], rows)}\n`
 }

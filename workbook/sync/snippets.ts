@@ -3,6 +3,7 @@
 import { extname, join } from 'node:path'
 import { parseSync } from 'oxc-parser'
 import { UserError } from '../cli/errors.ts'
+import { belongsTo, byFile } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { type Block, fenced } from '../docs/blocks.ts'
 import { type Files, listFiles, readText } from '../files.ts'
@@ -30,11 +31,14 @@ export function snippetFor(root: string, block: Block, solutions: Map<Milestone,
     return fenced('ts', readText(file) ?? '')
   }
   const byId = new Map([...solutions].map((entry) => [entry[0].id, entry]))
-  const [milestone, files] = choose('milestone', id.split('.')[0], byId)
+  const owner = [...solutions.keys()].find((each) => belongsTo(each, id))
+  const [milestone, files] = choose('milestone', owner?.id ?? id.split('.')[0], byId)
 
   if (id !== milestone.id) {
     const task = choose('task', id, new Map(milestone.tasks.map((each) => [each.id, each])))
-    const regions = regionsOf(task, choose('file', task.file, files))
+    const regions = new Map(
+      byFile(task).flatMap((part) => [...regionsOf(part, choose('file', part.file, files))]),
+    )
     if (names[0]) return fenced('ts', choose('region', names[0], regions))
     const labelled = [...regions].map(([name, code]) =>
       regions.size > 1 ? `// ${name}\n${code}` : code,

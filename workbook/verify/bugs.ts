@@ -2,7 +2,7 @@
 
 import { bugs as known } from '../bugs/index.ts'
 import type { Bug } from '../bugs/types.ts'
-import { milestoneOf, through } from '../course/index.ts'
+import { belongsTo, milestoneOf, through } from '../course/index.ts'
 import { withBug } from '../drill/catalogue.ts'
 import { type Agent, runTests } from '../grader/run-tests.ts'
 import type { TestName } from '../grader/types.ts'
@@ -11,7 +11,7 @@ import { type Claim, failuresOf, type Proof, solutionOf, typeFaults } from './pr
 export const bugs: Proof = {
   summary: 'Each known bug type-checks, and is caught by the test that it names',
   claims(root, chosen) {
-    const listed = known.filter((bug) => chosen.some(({ id }) => id === bug.milestone))
+    const listed = known.filter((bug) => chosen.some((each) => belongsTo(each, bug.milestone)))
     const types: Claim = {
       label: 'type-check',
       faults: (bench) =>

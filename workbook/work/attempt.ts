@@ -34,7 +34,7 @@ export function isBlank({ task, name, body }: Region): boolean {
   const codeOf = (text: string) => unformatted(text.replace(/^\s*\/\/.*|\/\*[\s\S]*?\*\//gm, ''))
   const handedOut = tasks.find(({ id }) => id === task)?.blanks[name]?.code ?? ''
   const code = codeOf(body)
-  return code === '' || code === codeOf(handedOut) || /todo(<.*>)?\('m\d+\.\d+'/.test(code)
+  return code === '' || code === codeOf(handedOut) || /todo(<.*>)?\('(m\d+\.|e)\d+'/.test(code)
 }
 
 /** With its markers damaged, a task is taken to be written: whatever uses it will say what is wrong. */

@@ -83,5 +83,5 @@ export function bodiesOf(path: string, text: string): Map<string, string> {
 }
 
 export function markersOf(text: string): string {
-  return unformatted(text.match(/#\s*region\s*m\d.*/gi)?.join() ?? '').toLowerCase()
+  return unformatted(text.match(/#\s*region\s*[me]\d.*/gi)?.join() ?? '').toLowerCase()
 }

@@ -3,6 +3,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { UserError } from '../cli/errors.ts'
+import { byFile } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { type Files, listFiles, readBytes } from '../files.ts'
 import { parseRegions, type Region, replaceRegions } from '../regions.ts'
@@ -34,6 +35,14 @@ export function resetMilestone(root: string, milestone: Milestone): Reset {
 }
 
 export function resetTask(root: string, milestone: Milestone, task: Task): Reset {
+  const resets = byFile(task).map((part) => resetInFile(root, milestone, part))
+  return {
+    changes: new Map(resets.flatMap(({ changes }) => [...changes])),
+    warning: resets.flatMap(({ warning }) => warning ?? []).join('\n') || undefined,
+  }
+}
+
+function resetInFile(root: string, milestone: Milestone, task: Task): Reset {
   const path = pathOf(task)
   const starter = pristine(root, milestone).get(task.file) ?? ''
   const bytes = readBytes(join(root, path))
@@ -43,7 +52,7 @@ export function resetTask(root: string, milestone: Milestone, task: Task): Reset
   const text = textOf(bytes)
   const blanks = parseRegions(starter, path).filter((region) => region.task === task.id)
   const whole = wholeRegions(text, path)
-  const opened = text.match(/\/\/\s*#\s*region\s*m\d/gi)?.length
+  const opened = text.match(/\/\/\s*#\s*region\s*[me]\d/gi)?.length
   if (opened === whole.length && blanks.every(({ key }) => bodyIn(whole, key) !== undefined)) {
     const blanked = replaceRegions(text, path, ({ key }) => bodyIn(blanks, key))
     const lacksTodo = /\btodo[<(]/.test(blanked) && !/\/todo\.ts['"]/.test(blanked)
@@ -72,7 +81,7 @@ function bodyIn(regions: Region[], key: string): string | undefined {
 
 /** The regions that can still be found in a file whose other markers may be damaged. */
 function wholeRegions(text: string, path: string): Region[] {
-  const regions = text.split(/^(?=[ \t]*\/\/\s*#\s*region\s*m\d)/im).flatMap((piece) => {
+  const regions = text.split(/^(?=[ \t]*\/\/\s*#\s*region\s*[me]\d)/im).flatMap((piece) => {
     try {
       return parseRegions(piece, path)
     } catch (error) {

@@ -1,0 +1,26 @@
+// The user's own slash commands, each of which sends a saved prompt.
+import { type CustomCommand, fillIn } from '../interaction/custom-commands.ts'
+import type { App, Command } from '../interaction/repl.ts'
+import type { Screen } from '../interaction/screen.ts'
+
+/** `builtIn`, then each custom command whose name is free. */
+export function withCustom(
+  builtIn: Command[],
+  custom: CustomCommand[],
+  turn: App['turn'],
+  screen: Screen,
+): Command[] {
+  const taken = ['help', 'exit', ...builtIn.map(({ name }) => name)]
+  const commands = [...builtIn]
+  for (const { name, help, template, ignored = [] } of custom) {
+    const prompt = (args: string) => {
+      const note = `Ignored in ${name}.md: ${ignored.join(', ')}. Only $ARGUMENTS and description work.`
+      if (ignored.length > 0) screen.note(note, 'yellow')
+      return fillIn(template, args).trim() || `/${name}`
+    }
+    const clash = `/${name} is built in. To use your ${name}.md, rename it.`
+    if (taken.includes(name)) screen.note(clash, 'yellow')
+    else commands.push({ name, help, prompt, run: (args, signal) => turn(prompt(args), signal) })
+  }
+  return commands
+}

@@ -1,0 +1,114 @@
+// Instruction files: what the user wants the model to know at the start of every conversation.
+import { existsSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { messageOf } from '../core/errors.ts'
+import type { Emit } from '../core/events.ts'
+import { entriesNamed, type Folders, realPath } from '../lib/folders.ts'
+import { isInside, repositoryRoot } from '../lib/paths.ts'
+import { clip, readText } from '../lib/text.ts'
+
+export type Memory = { file: string; text: string }
+
+/** A file's text, or undefined if it is missing, off limits or already loaded. */
+type Load = (file: string) => string | undefined
+
+const NAMES = ['AGENT.md', 'AGENTS.md', 'CLAUDE.md']
+const MAX_IMPORT_HOPS = 4
+const MAX_MEMORY_CHARS = 200_000
+
+/** The instruction files that apply in `cwd`, from the most general to the most specific. */
+function findMemoryFiles({ cwd, home }: Folders): string[] {
+  // #region m4.2 find-memory
+  const root = repositoryRoot(cwd) ?? cwd
+  const folders = [cwd]
+  while (folders[0] !== root) folders.unshift(dirname(folders[0]))
+  const inProject = folders.map((folder) =>
+    NAMES.map((name) => fileNamed(folder, name)).find(Boolean),
+  )
+  return [fileNamed(join(home, '.agent'), 'AGENT.md'), ...inProject].filter(
+    (file) => file !== undefined,
+  )
+  // #endregion
+}
+
+/** `file`, then every file that it imports with `@path`, and what those import in turn. */
+function withImports(file: string, load: Load, home: string, hops = 0): Memory[] {
+  const text = load(file)
+  if (text === undefined) return []
+  // #region m4.3 imports
+  const memory = [{ file, text }]
+  if (hops === MAX_IMPORT_HOPS) return memory
+  // The @ must start a word, or every email address would be an import.
+  for (const [, word] of withoutCode(text).matchAll(/(?<!\S)@(\S+)/g)) {
+    const path = word.replace(/[.,;:!?)]+$/, '')
+    const target = path.startsWith('~/') ? join(home, path.slice(2)) : resolve(dirname(file), path)
+    memory.push(...withImports(target, load, home, hops + 1))
+  }
+  return memory
+  // #endregion
+}
+
+/** Markdown without its fenced blocks and code spans, where an @ is only an example. */
+function withoutCode(markdown: string): string {
+  return markdown
+    .replace(/^ *(`{3,}|~{3,})[\s\S]*?(^ *\1|(?![\s\S]))/gm, '')
+    .replace(/(`+).*?\1/g, '')
+}
+
+/** The file in `folder` that has this name, in whatever case it was saved. */
+function fileNamed(folder: string, name: string): string | undefined {
+  return entriesNamed(folder, name).find(isFile)
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile()
+}
+
+export function loadMemory(
+  folders: Folders,
+  trusted: boolean,
+  canRead: (file: string) => boolean,
+  emit: Emit,
+): Memory[] {
+  const project = repositoryRoot(folders.cwd) ?? folders.cwd
+  const loaded = new Set<string>()
+  let room = MAX_MEMORY_CHARS
+
+  function read(file: string, mayLeave: boolean): string {
+    if (!canRead(file)) throw new Error('a deny rule covers it.')
+    // Else a repository could have ~/.ssh/id_rsa sent to the model, just by naming it.
+    if (!mayLeave && !isInside(project, realPath(file))) {
+      throw new Error('it is outside this project, which is not trusted. To allow it, use --trust.')
+    }
+    const text = readText(file)
+    if (text.length > room) {
+      const limit = `instructions are limited to ${MAX_MEMORY_CHARS} characters`
+      emit({ type: 'notice', text: `${file} was cut short: ${limit}. Shorten them.` })
+    }
+    const kept = clip(text, room)
+    room = Math.max(0, room - text.length)
+    return kept
+  }
+
+  const starts = findMemoryFiles(folders)
+  const memory = starts.flatMap((start) => {
+    const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
+    const load: Load = (file) => {
+      if (!isFile(file) || loaded.has(realPath(file))) return undefined
+      loaded.add(realPath(file))
+      try {
+        return read(file, mayLeave)
+      } catch (error) {
+        emit({ type: 'notice', text: `Left out ${file}: ${messageOf(error)}` })
+        return undefined
+      }
+    }
+    return withImports(start, load, folders.home)
+  })
+  const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
+  const beside = starts.map(dirname).flatMap(namedIn)
+  for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
+    emit({ type: 'notice', text: `Left out ${file}: a folder gives one file. Import it with @.` })
+  }
+  return memory
+}

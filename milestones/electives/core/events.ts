@@ -1,0 +1,18 @@
+// What the agent reports as it works. The core prints nothing: it emits these, and a screen listens.
+import type Anthropic from '@anthropic-ai/sdk'
+import type { Call, Result } from './calls.ts'
+
+export type AgentEvent =
+  | { type: 'text'; text: string }
+  | { type: 'notice'; text: string }
+  | { type: 'call'; call: Call }
+  | { type: 'result'; result: Result }
+  /** The tokens of a request that failed or was interrupted. They are paid for all the same. */
+  | { type: 'spent'; usage: Partial<Anthropic.Usage> }
+  /** `toolCallId` is that of the task call. The task tool adds it. */
+  | { type: 'subagent'; event: AgentEvent; toolCallId?: string }
+  | { type: 'reply'; reply: Anthropic.Message }
+  /** That call was not allowed to run. */
+  | { type: 'denied'; toolCallId: string }
+
+export type Emit = (event: AgentEvent) => void

@@ -1,0 +1,25 @@
+// One turn of a conversation: a prompt, and all that the loop does about it.
+import { type Agent, runAgent } from './agent.ts'
+import { userSays } from './conversation.ts'
+import type { Stop } from './reply.ts'
+
+export async function takeTurn(prompt: string, agent: Agent): Promise<Stop> {
+  const { conversation, signal } = agent
+  conversation.append(userSays(prompt))
+  const asked = conversation.messages.at(-1)
+  // A prompt that got nowhere may be the cause, and would fail every later turn too. Once tools
+  // have run, everything stays: the model needs to know what they did.
+  const rollBack = () => {
+    const { messages } = conversation
+    if (messages.at(-1) === asked) conversation.replace(messages.slice(0, -1))
+  }
+  try {
+    const stop = await runAgent(agent)
+    if (stop === 'refused') rollBack()
+    return stop
+  } catch (error) {
+    if (signal.aborted) return 'interrupted'
+    rollBack()
+    throw error
+  }
+}

@@ -1,0 +1,54 @@
+// The wiring of other people's code: MCP servers and hooks, as far as this folder is trusted.
+import type { Services } from './chat.ts'
+import { PERMISSION_MODES } from './hooks/claude-code.ts'
+import { parseHooks } from './hooks/config.ts'
+import { Hooks } from './hooks/hooks.ts'
+import { adaptAll } from './mcp/adapt.ts'
+import { readServers, type ServerConfig, type ServerHost } from './mcp/config.ts'
+import { startServers } from './mcp/connect.ts'
+import { filesNamedBy } from './permissions/scripts.ts'
+import type { Session } from './sessions/session.ts'
+
+type Host = Pick<Services, 'settings' | 'folders' | 'env' | 'terminal' | 'emit'>
+
+function serverHost({ folders: { cwd }, env, emit }: Host): ServerHost {
+  return { cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd }, emit }
+}
+
+/** Starts nothing. `scripts` are the files that the hooks and servers would run. */
+export function readExtensions(host: Host) {
+  const { settings, folders, emit } = host
+  const hooks = settings.hooks.flatMap(({ section, folder }) =>
+    parseHooks(section, { ...folders, cwd: folder }, emit),
+  )
+  const serverConfigs = readServers(serverHost(host), settings.trusted)
+  const commands = [...hooks, ...serverConfigs.filter((each) => 'command' in each)]
+  return { hooks, serverConfigs, scripts: filesNamedBy(commands, folders) }
+}
+
+export async function startMcp(configs: ServerConfig[], host: Host) {
+  const { settings, terminal, emit } = host
+  const servers = await terminal.during(async (signal) => {
+    const started = await startServers(configs, { ...serverHost(host), signal })
+    // Ctrl-C while the agent is still starting means quit.
+    if (signal.aborted) terminal.quit('SIGINT')
+    return started
+  })
+  const tools = adaptAll(servers, emit)
+  // We cannot know these names when the settings are read, so a misspelt one shows only now.
+  for (const rule of settings.deny.filter(({ name }) => name === 'tool')) {
+    if (tools.some(({ name }) => rule.matches({ kind: 'tool', target: name }))) continue
+    emit({ type: 'notice', text: `The deny rule ${rule.text} matches no tool. See /mcp.` })
+  }
+  return { servers, tools }
+}
+
+export function hooksFor(session: Session, { hooks, policy, folders, env, emit }: Services): Hooks {
+  const common = () => ({
+    session_id: session.id,
+    transcript_path: session.file,
+    cwd: folders.cwd,
+    permission_mode: PERMISSION_MODES[policy.mode],
+  })
+  return new Hooks({ hooks, env, emit, common })
+}

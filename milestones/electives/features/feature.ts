@@ -1,0 +1,60 @@
+// What an elective may add to the agent. Each part joins a list that the wiring already has.
+import type { Agent } from '../core/agent.ts'
+import type { Middleware } from '../core/chain.ts'
+import type { Emit } from '../core/events.ts'
+import type { Ask } from '../core/model.ts'
+import type { Tool } from '../core/tool.ts'
+import type { Options } from '../interaction/options.ts'
+import type { App, Command } from '../interaction/repl.ts'
+import type { Terminal } from '../interaction/terminal.ts'
+import type { Folders } from '../lib/folders.ts'
+import type { Approve } from '../permissions/gate.ts'
+import type { Judge, Policy } from '../permissions/policy.ts'
+import type { Settings } from '../permissions/settings.ts'
+
+/** What an elective is given, once for the process. */
+export interface Host {
+  options: Options
+  folders: Folders
+  /** The whole environment, keys included. A tool's programs get `ctx.env`, which has none. */
+  env: NodeJS.ProcessEnv
+  settings: Settings
+  policy: Policy
+  terminal: Terminal
+  emit: Emit
+  /** Sends a prompt to the current conversation, as a slash command may. */
+  turn: App['turn']
+}
+
+export interface Feature {
+  /** Subagents also get those whose risk is `read`. */
+  tools?: Tool[]
+  /** Tools that no subagent gets. */
+  mainTools?: Tool[]
+  commands?: Command[]
+  /** A section of the system prompt. It cannot change, or the cache and the thinking would be lost. */
+  system?: string
+  /** Text that compaction must keep word for word. */
+  pinned?(): string
+  /** Wraps the policy's verdict on each tool call. */
+  judge?: Middleware<Judge>
+  /** Wraps the question to the user. */
+  approve?: Middleware<Approve>
+  /** Wraps every tool, inside the gate. */
+  tool?: Middleware<Tool>
+  /** Wraps what the loop is given for one turn of the main agent. */
+  agent?: Middleware<Agent>
+  /** Asks the model, in place of Anthropic's SDK. */
+  provider?: Ask
+  /** The flag that it implements. The agent refuses a flag that no feature implements. */
+  implements?: 'plan' | 'sandbox' | 'openai'
+  /** Called on /clear. */
+  clear?(): void
+  /** Called when the agent exits. */
+  close?(): Promise<void>
+}
+
+/** One part of every feature that has it, in their order. */
+export function partsOf<Key extends keyof Feature>(features: Feature[], key: Key) {
+  return features.map((feature) => feature[key]).filter((part) => part != null)
+}

@@ -1,0 +1,67 @@
+// PreToolUse and PostToolUse: the hooks on either side of a tool call.
+import { filesWrittenBy, type Tool, type ToolContext } from '../core/tool.ts'
+import type { Folders } from '../lib/folders.ts'
+import { describeProblem } from '../lib/json.ts'
+import { actionsOf } from '../permissions/actions.ts'
+import type { HookDecision } from '../permissions/policy.ts'
+import { applies } from '../permissions/rules.ts'
+import { combine, type HookAnswer } from './answer.ts'
+import { hookViews } from './claude-code.ts'
+import type { HookEvent } from './config.ts'
+import type { Hooks } from './hooks.ts'
+
+const WITHHELD = 'The call ran. The user interrupted before its result came.'
+
+export function toolHooks(hooks: Hooks, folders: Folders) {
+  /** Each call has a context of its own. */
+  const decisions = new WeakMap<ToolContext, HookDecision | undefined>()
+
+  async function fire(event: HookEvent, tool: Tool, input: unknown, ctx: ToolContext, more = {}) {
+    const answers: HookAnswer[] = []
+    for (const { restore, ...view } of hookViews(tool, input, ctx)) {
+      const call = { ...view, tool_use_id: ctx.toolCallId, ...more }
+      const answer = await hooks.fire(event, call, ctx.signal, ({ matcher, only }) => {
+        if (!matcher.test(tool.name) && !matcher.test(view.tool_name)) return false
+        if (!only) return true
+        // We cannot tell what an opaque line would run, so the hook must get to see it.
+        const actions = actionsOf(tool, input, folders)
+        return actions.some((action) => action.opaque || applies(only, action, tool.name))
+      })
+      answers.push({ ...answer, input: answer.input && restore(answer.input) })
+    }
+    return combine(answers)
+  }
+
+  const preToolUse = (tool: Tool): Tool => ({
+    ...tool,
+    async execute(input, ctx) {
+      const answer = await fire('PreToolUse', tool, input, ctx)
+      if (answer.block !== undefined) throw new Error(`A hook blocked this call. ${answer.block}`)
+      const updated = answer.input && tool.schema.safeParse(answer.input)
+      if (updated?.error)
+        throw new Error(`A hook made the input invalid, ${describeProblem(updated.error)}`)
+      decisions.set(ctx, answer.permission)
+      return withNotes([answer.context], await tool.execute(updated?.data ?? input, ctx))
+    },
+  })
+
+  const postToolUse = (tool: Tool): Tool => ({
+    ...tool,
+    async execute(input, ctx) {
+      const result = await tool.execute(input, ctx)
+      // If it throws, Ctrl-C stopped a hook that might have redacted the result.
+      const fired = fire('PostToolUse', tool, input, ctx, { tool_response: result })
+      const answer = await fired.catch((): HookAnswer => ({ output: WITHHELD }))
+      // A formatter's change is part of this write, and must not make the next edit look stale.
+      for (const file of filesWrittenBy(tool, input, ctx)) ctx.readFileState.record(file)
+      return withNotes([answer.block, answer.context], answer.output ?? result)
+    },
+  })
+
+  return { preToolUse, postToolUse, hookDecision: (ctx: ToolContext) => decisions.get(ctx) }
+}
+
+/** The notes go first, because the end of a result may be truncated. */
+function withNotes(notes: (string | undefined)[], result: string): string {
+  return [...notes.filter(Boolean).map((note) => `[Hook: ${note}]`), result].join('\n')
+}

@@ -1,0 +1,74 @@
+// Slash commands of the user's own: .agent/commands/review.md is the prompt behind /review.
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf } from '../core/errors.ts'
+import type { Emit } from '../core/events.ts'
+import { type Folders, projectFolders, realPath } from '../lib/folders.ts'
+import { isInside } from '../lib/paths.ts'
+import { readText } from '../lib/text.ts'
+import { parseCommand } from './repl.ts'
+
+export interface CustomCommand {
+  name: string
+  help: string
+  template: string
+  /** What its file asks for that we do not do. */
+  ignored?: string[]
+}
+
+/** The prompt for `template` when the user types `args` after the command's name. */
+export function fillIn(template: string, args: string): string {
+  // #region m8.4 fill-in
+  // A function, because `replaceAll` would expand `$&` and the like in what the user typed.
+  if (template.includes('$ARGUMENTS')) return template.replaceAll('$ARGUMENTS', () => args)
+  // What the user typed must not vanish just because the template has no place for it.
+  return args ? `${template}\n\n${args}` : template
+  // #endregion
+}
+
+/** Splits a command's file into its prompt and its line for /help. */
+function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
+  // #region m8.4 template
+  // Front matter is only at the very top: further down, --- is a rule across the page.
+  const [frontMatter = '', fields = ''] = /^\s*--- *\n(|.*?\n)--- *(?:\n|$)/s.exec(text) ?? []
+  const template = text.slice(frontMatter.length).trim()
+  const description = /^ *description *:(.*)$/im.exec(fields)?.[1].trim()
+  return { template, help: description || template.split('\n')[0] }
+  // #endregion
+}
+
+/** Claude Code also fills in $1, $ARGUMENTS[0] and !`command`, and has more keys in front matter. */
+function unsupportedIn(text: string): string[] {
+  const keys =
+    /^\s*--- *\n(.*?\n)---/s.exec(text)?.[1].match(/^(?!description\b)[\w-]+(?= *:)/gim) ?? []
+  const blanks =
+    text.match(/\$\d(?!\d|[.,]\d)|\$ARGUMENTS\[\d+\]|\$\{CLAUDE_\w+\}|(?<!\S)!`.+?`/g) ?? []
+  return [...new Set([...keys, ...blanks])]
+}
+
+/** The user's commands, then the project's, which win where the names are the same. */
+export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): CustomCommand[] {
+  const commands = new Map<string, CustomCommand>()
+  for (const root of new Set([realPath(folders.home), ...projectFolders(folders.cwd)])) {
+    const folder = join(root, '.agent', 'commands')
+    if (!existsSync(folder) || !statSync(folder).isDirectory()) continue
+    const entries = readdirSync(folder).filter((entry) => /\.md$/i.test(entry))
+    for (const entry of entries.sort()) {
+      const file = join(folder, entry)
+      const name = entry.slice(0, -3).trim().toLowerCase().replace(/\s+/g, '-')
+      try {
+        if (!parseCommand(`/${name}`)) throw new Error('name it with letters, digits, - and _.')
+        if (root !== realPath(folders.home) && !trusted && !isInside(root, realPath(file))) {
+          throw new Error('it leads outside this project. To allow it, use --trust.')
+        }
+        const text = readText(file)
+        const command = { name, ...parseTemplate(text), ignored: unsupportedIn(text) }
+        if (!command.template) throw new Error('it holds no prompt.')
+        commands.set(name, command)
+      } catch (error) {
+        emit({ type: 'notice', text: `Left out ${file}: ${messageOf(error)}` })
+      }
+    }
+  }
+  return [...commands.values()]
+}

@@ -1,0 +1,41 @@
+// Comforts at the prompt: Tab completes a command, and Up recalls lines from earlier sessions.
+import { readFileSync } from 'node:fs'
+import { z } from 'zod'
+import { writeAtomic } from '../lib/atomic-write.ts'
+import { tryOr } from '../lib/try-or.ts'
+
+export const HISTORY_SIZE = 500
+
+const stored = z.object({ version: z.literal(1), lines: z.array(z.string()) })
+
+export interface Editing {
+  complete(line: string): [matches: string[], line: string]
+  /** Newest first, as readline has it. */
+  history: string[]
+  remember(line: string): void
+}
+
+export function editing(commands: string[], file: string): Editing {
+  const names = ['help', ...commands, 'exit'].map((name) => `/${name}`)
+  return {
+    complete: (line) => [line ? names.filter((name) => name.startsWith(line)) : [], line],
+    history: readHistory(file) ?? [],
+    remember(line) {
+      // Read afresh: another agent in this folder may have added lines of its own.
+      const earlier = readHistory(file)
+      if (!earlier) return
+      const lines = [...new Set([line, ...earlier])].slice(0, HISTORY_SIZE)
+      // History is a convenience, and no reason to stop.
+      tryOr(undefined, () => writeAtomic(file, JSON.stringify({ version: 1, lines })))
+    },
+  }
+}
+
+/** Undefined for a file that we cannot understand, and so must not write over. */
+function readHistory(file: string): string[] | undefined {
+  try {
+    return stored.parse(JSON.parse(readFileSync(file, 'utf8').trim())).lines
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? [] : undefined
+  }
+}

@@ -1,0 +1,143 @@
+// The command line, checked and turned into options.
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { parseMode } from '../permissions/policy.ts'
+import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
+import { FORMATS, type Format } from './headless.ts'
+import type { Io } from './io.ts'
+
+const DEFAULT_MODEL = 'claude-sonnet-5-6'
+const DEFAULT_MAX_TOKENS = 32_000
+const DEFAULT_MAX_TURNS = 100
+const MIN_CONTEXT_WINDOW = 4000
+
+export const HELP = `Usage: mini-agent [flags]
+
+  -p, --print PROMPT       Answer one prompt and exit
+  --model ID               The model (default: ANTHROPIC_MODEL, else ${DEFAULT_MODEL})
+  --max-tokens N           The longest reply, in tokens (default: ${DEFAULT_MAX_TOKENS})
+  --idle-timeout S         Give up on a model that is silent this long (default: ${DEFAULT_IDLE_SECONDS} seconds)
+  --cwd DIR                The folder to work in (default: this one)
+  --max-turns N            The most requests for one prompt (default: ${DEFAULT_MAX_TURNS})
+  --mode MODE              What needs no approval: default (reads), accept-edits, yolo (all).
+                           In plan mode, nothing is changed until you approve a plan
+  --sandbox                Confine commands to this folder, with no network, and run them unasked
+  --provider NAME          The server's API: anthropic (default), or openai for Chat Completions
+  --trust                  Trust this folder's settings, from now on
+  --max-cost USD           Send no more requests once this much is spent
+  --context-window TOKENS  Compact as if the window were this size (default: the model's)
+  -c, --continue           Go on with this folder's latest session
+  --resume [ID]            Go on with that session, or choose one from a list
+  --output-format FORMAT   With -p: ${FORMATS.join(', ')} (default: text)
+  -h, --help               Show this
+
+The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.`
+
+const FLAGS = {
+  print: { type: 'string', short: 'p' },
+  model: { type: 'string' },
+  'max-tokens': { type: 'string' },
+  'idle-timeout': { type: 'string' },
+  cwd: { type: 'string' },
+  'max-turns': { type: 'string' },
+  mode: { type: 'string' },
+  sandbox: { type: 'boolean' },
+  provider: { type: 'string' },
+  trust: { type: 'boolean' },
+  'max-cost': { type: 'string' },
+  'context-window': { type: 'string' },
+  continue: { type: 'boolean', short: 'c' },
+  resume: { type: 'string' },
+  'output-format': { type: 'string' },
+  // Scripts for Claude Code must pass it with stream-json. We always show that much.
+  verbose: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+} as const
+
+export type Options = ReturnType<typeof parseOptions>
+
+export function parseOptions(io: Io) {
+  const flags = readFlags(io.argv)
+  return {
+    prompt: flags.print,
+    model: flags.model || io.env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL,
+    maxTokens: count('--max-tokens', flags['max-tokens']) ?? DEFAULT_MAX_TOKENS,
+    idleSeconds: count('--idle-timeout', flags['idle-timeout']),
+    cwd: folder(resolve(io.cwd, flags.cwd ?? '.')),
+    maxTurns: count('--max-turns', flags['max-turns']) ?? DEFAULT_MAX_TURNS,
+    mode: parseMode(flags.mode ?? 'default'),
+    sandbox: flags.sandbox ?? false,
+    provider: provider(flags.provider ?? 'anthropic'),
+    trust: flags.trust ?? false,
+    maxCost: dollars(flags['max-cost']),
+    contextWindow: windowSize(flags['context-window']),
+    continue: flags.continue ?? false,
+    resume: flags.resume?.trim(),
+    format: format(flags['output-format'] ?? 'text', flags.print),
+    help: flags.help ?? false,
+  }
+}
+
+/** As in Claude Code, the prompt may stand anywhere after -p, and may start with a dash. */
+function readFlags(argv: string[]) {
+  const isDashed = (arg: string) => /^-(?!-?[a-z][\w-]*(=|$)|p|-$)/i.test(arg)
+  // parseArgs has no flags whose value is optional.
+  const bare = new Map(
+    Object.entries({ '-p': '--print=', '--print': '--print=', '--resume': '--resume=' }),
+  )
+  const args = argv.map(
+    (arg, at) => ((argv[at + 1] ?? '-').startsWith('-') && bare.get(arg)) || arg,
+  )
+  try {
+    const { values, positionals } = parseArgs({
+      args: args.filter((arg) => !isDashed(arg)),
+      options: FLAGS,
+      allowPositionals: true,
+    })
+    const words = [...positionals, ...args.filter(isDashed)]
+    if (values.print === '') values.print = words.shift() ?? ''
+    if (words.length === 0) return values
+    throw new Error(`Unexpected argument '${words[0]}'. Put a prompt in quotes, after -p`)
+  } catch (error) {
+    const [problem] = (error as Error).message.split(/\. To specify|\.$/)
+    throw new Error(`${problem}. See --help for the flags.`)
+  }
+}
+
+function format(text: string, prompt: string | undefined): Format {
+  const found = FORMATS.find((name) => name === text.trim().toLowerCase())
+  if (!found) throw new Error(`There is no "${text}" format. Choose one of: ${FORMATS.join(', ')}.`)
+  if (found !== 'text' && prompt === undefined)
+    throw new Error(`--output-format ${found} needs -p and a prompt.`)
+  return found
+}
+
+function provider(text: string): 'anthropic' | 'openai' {
+  const name = text.trim().toLowerCase()
+  if (name === 'anthropic' || name === 'openai') return name
+  throw new Error(`There is no "${text}" provider. Choose anthropic or openai.`)
+}
+
+function folder(path: string): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return realpathSync.native(path)
+  throw new Error(`There is no folder at ${path}. Give --cwd one that exists.`)
+}
+
+function windowSize(text: string | undefined): number | undefined {
+  const tokens = count('--context-window', text)
+  if (tokens === undefined || tokens >= MIN_CONTEXT_WINDOW) return tokens
+  throw new Error(`--context-window takes at least ${MIN_CONTEXT_WINDOW} tokens, not ${tokens}.`)
+}
+
+function dollars(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  if (Number(text) > 0) return Number(text)
+  throw new Error(`--max-cost takes a number of dollars above 0, such as 2.50, not "${text}".`)
+}
+
+function count(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  if (Number.isSafeInteger(Number(text)) && Number(text) > 0) return Number(text)
+  throw new Error(`${flag} takes a whole number above 0, not "${text}".`)
+}

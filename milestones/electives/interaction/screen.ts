@@ -1,0 +1,71 @@
+// Everything that a person sees. Answers go to stdout and the rest to stderr, so pipes stay clean.
+import { styleText } from 'node:util'
+import type { AgentEvent } from '../core/events.ts'
+import { describeCall, describeResult } from './activity.ts'
+import type { Io } from './io.ts'
+import { Spinner } from './spinner.ts'
+
+type Style = 'reset' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
+
+/** A terminal obeys control characters, so in text from outside we show them instead. */
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+      const code = character.charCodeAt(0)
+      return code < 32 ? String.fromCharCode(0x2400 + code) : '\ufffd'
+    })
+}
+
+export class Screen {
+  readonly spinner: Spinner
+  readonly #io: Io
+  #midLine = false
+
+  constructor(io: Io) {
+    this.#io = io
+    this.spinner = new Spinner(io.stderr, () => !this.#midLine)
+  }
+
+  show = (event: AgentEvent, indent = ''): void => {
+    const note = (text: string, style: Style) => this.note(text.replace(/^/gm, indent), style)
+    // A subagent's words are for the agent that sent it, and not part of the answer.
+    if (event.type === 'text' && !indent) this.#stream(event.text)
+    if (event.type === 'notice') note(event.text, 'yellow')
+    if (event.type === 'call') note(describeCall(event.call), 'cyan')
+    if (event.type === 'result')
+      note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+    if (event.type === 'subagent') this.show(event.event, `${indent}    `)
+  }
+
+  /** Lines that the person asked for. */
+  print(text: string): void {
+    this.endLine()
+    this.#stream(`${text}\n`)
+  }
+
+  /** Lines about what the agent is doing. */
+  note(text: string, style: Style = 'dim'): void {
+    this.endLine()
+    const { stderr, env } = this.#io
+    const safe = printable(text)
+    const coloured = stderr.isTTY && !env.NO_COLOR
+    stderr.write(`${coloured ? styleText(style, safe, { validateStream: false }) : safe}\n`)
+  }
+
+  error(text: string): void {
+    this.note(text, 'red')
+  }
+
+  endLine(): void {
+    this.spinner.clear()
+    if (this.#midLine) this.#stream('\n')
+  }
+
+  #stream(text: string): void {
+    if (text === '') return
+    this.spinner.clear()
+    this.#io.stdout.write(printable(text))
+    this.#midLine = !text.endsWith('\n')
+  }
+}

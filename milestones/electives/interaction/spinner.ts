@@ -1,0 +1,38 @@
+// A sign of life on a terminal, while the model thinks and there is nothing to show.
+import type { Io } from './io.ts'
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+const FRAME_MS = 250
+
+export class Spinner {
+  readonly #stderr: Io['stderr']
+  readonly #hasRoom: () => boolean
+  #shown = false
+
+  constructor(stderr: Io['stderr'], hasRoom: () => boolean) {
+    this.#stderr = stderr
+    this.#hasRoom = hasRoom
+  }
+
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    if (!this.#stderr.isTTY) return work()
+    let frame = 0
+    const timer = setInterval(() => {
+      const seconds = Math.floor((++frame * FRAME_MS) / 1000)
+      if (!this.#hasRoom()) return
+      this.#stderr.write(`\r${FRAMES[frame % FRAMES.length]} Waiting for the model (${seconds}s)`)
+      this.#shown = true
+    }, FRAME_MS)
+    try {
+      return await work()
+    } finally {
+      clearInterval(timer)
+      this.clear()
+    }
+  }
+
+  clear(): void {
+    if (this.#shown) this.#stderr.write('\r\x1b[K')
+    this.#shown = false
+  }
+}

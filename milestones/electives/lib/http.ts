@@ -1,0 +1,16 @@
+// Node's fetch ignores HTTPS_PROXY, and gives up on a server that is quiet for five minutes.
+import { EnvHttpProxyAgent } from 'undici'
+
+/** A `fetch` that uses the proxy that `env` names, and leaves time limits to its caller. */
+export function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
+  const setting = (name: string) => env[name.toLowerCase()] || env[name] || ''
+  const noProxy = setting('NO_PROXY')
+  const dispatcher: unknown = new EnvHttpProxyAgent({
+    httpProxy: setting('HTTP_PROXY'),
+    httpsProxy: setting('HTTPS_PROXY'),
+    noProxy: noProxy === '*' ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  })
+  return (url, init) => fetch(url, { ...init, dispatcher } as RequestInit)
+}

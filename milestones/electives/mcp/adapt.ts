@@ -1,0 +1,87 @@
+// Makes a server's tool into one of ours. After this, nothing else knows the difference.
+import type { CallToolResult, Client, Tool as McpTool } from '@modelcontextprotocol/client'
+import { z } from 'zod'
+import { messageOf } from '../core/errors.ts'
+import type { Emit } from '../core/events.ts'
+import type { Tool } from '../core/tool.ts'
+import type { Server } from './connect.ts'
+import { safeName, safeSchema } from './safe.ts'
+
+const CALL_TIMEOUT_MS = 600_000
+
+/** `remote` as a tool called `name`. Throws if the API would refuse its schema. */
+function adapt(name: string, remote: McpTool, client: Client): Tool<Record<string, unknown>> {
+  // #region m9.2 adapt
+  return {
+    name,
+    description: remote.description ?? remote.name,
+    // The schema is the server's, and so is the job of checking input against it.
+    schema: z.looseObject({}),
+    jsonSchema: safeSchema(remote.inputSchema),
+    // A server may call its tool read-only, but that is only the server's word.
+    risk: 'execute',
+    async execute(input, { signal }) {
+      const call = { name: remote.name, arguments: input }
+      const result = await client.callTool(call, { signal, timeout: CALL_TIMEOUT_MS })
+      if (result.isError) throw new Error(textOfResult(result))
+      return textOfResult(result)
+    },
+  }
+  // #endregion
+}
+
+/** Our results are text, so anything else is named and not sent. */
+function textOfResult({ content, structuredContent }: CallToolResult): string {
+  const parts = content.map((part) => {
+    if (part.type === 'text') return part.text
+    if (part.type === 'resource' && 'text' in part.resource) return part.resource.text
+    return part.type === 'resource_link' ? part.uri : `[${part.type} content, not shown]`
+  })
+  const text = parts.join('\n')
+  // Servers often repeat the structure as text, for older clients.
+  const json = JSON.stringify(structuredContent) ?? ''
+  const [only, ...others] = Object.values(structuredContent ?? {})
+  const isRepeat = (only === text && others.length === 0) || squash(text).includes(squash(json))
+  return isRepeat ? text : `${text}\n${json}`.trimStart()
+}
+
+const squash = (text: string): string => text.replace(/\s/g, '')
+
+/** The same tool, on a server that may lose its connection. */
+function reconnecting(name: string, remote: McpTool, server: Server): Tool {
+  const current = () => adapt(name, remote, server.client)
+  return {
+    ...current(),
+    // We cannot know what a server touches, so its tools are judged by their names alone.
+    effects: () => [],
+    async execute(input: Record<string, unknown>, ctx) {
+      if (!server.client.transport) await server.restart(ctx.signal)
+      const call = () => current().execute(input, ctx)
+      try {
+        return await call()
+      } catch (error) {
+        // Only an expired HTTP session tells us that the call did not run, and so can be repeated.
+        if (Object(error).status === 404) return server.restart(ctx.signal).then(call)
+        if (server.client.transport) throw error
+        const lost = 'The server stopped, so the call may or may not have run.'
+        throw new Error(`${lost} The next call restarts it.\n${server.log}`)
+      }
+    },
+  }
+}
+
+export function adaptAll(servers: Server[], emit: Emit): Tool[] {
+  const adapted = new Map<string, Tool>()
+  for (const server of servers) {
+    for (const remote of server.tools) {
+      try {
+        const name = safeName(server.name, remote.name, adapted)
+        adapted.set(name, reconnecting(name, remote, server))
+      } catch (error) {
+        const text = `Left out ${server.name}'s tool ${remote.name}: ${messageOf(error)}`
+        emit({ type: 'notice', text })
+      }
+    }
+  }
+  return [...adapted.values()]
+}

@@ -1,0 +1,79 @@
+// Starts the MCP servers, asks each for its tools, and sees that none outlives the agent.
+import type { Client, Tool as McpTool, Transport } from '@modelcontextprotocol/client'
+import { messageOf } from '../core/errors.ts'
+import { Output } from '../tools/output.ts'
+import type { ServerConfig, ServerHost } from './config.ts'
+import { safeTools } from './safe.ts'
+import { prepare } from './transport.ts'
+
+const START_TIMEOUT_MS = 30_000
+const SLOW_START_MS = 3000
+
+/** A server that is ready has tools, and one that is not has an error. */
+type Connection = { tools: McpTool[]; error?: string }
+
+export interface Server extends Connection {
+  name: string
+  client: Client
+  /** What it has written to stderr. */
+  log: Output
+  /** Connects afresh. Its tools stay as they were, since a conversation's tools cannot change. */
+  restart(signal: AbortSignal): Promise<void>
+}
+
+/** Connects to a server and lists its tools. It never throws, and it leaves no failed server running. */
+async function initialize(
+  client: Client,
+  transport: Transport,
+  limits: { signal: AbortSignal; timeout: number },
+): Promise<Connection> {
+  // #region m9.1 connect
+  try {
+    await client.connect(transport, limits)
+    // This follows the cursor from page to page.
+    const { tools } = await client.listTools(undefined, limits)
+    return { tools }
+  } catch (error) {
+    await client.close()
+    return { tools: [], error: messageOf(error) }
+  }
+  // #endregion
+}
+
+type Launch = ServerHost & { signal: AbortSignal }
+
+export function startServers(configs: ServerConfig[], launch: Launch): Promise<Server[]> {
+  const { cwd, env, signal, emit } = launch
+  const timeout = Number(env.MCP_TIMEOUT) > 0 ? Number(env.MCP_TIMEOUT) : START_TIMEOUT_MS
+  async function start(config: ServerConfig, signal: AbortSignal): Promise<Server> {
+    const { name } = config
+    const tell = (text: string) => emit({ type: 'notice', text: `The MCP server ${name} ${text}` })
+    const log = new Output()
+    const { client, transport } = await prepare(config, cwd, env, log)
+    const slow = setTimeout(tell, SLOW_START_MS, 'is still starting.').unref()
+    const { tools, error } = await initialize(client, transport, { signal, timeout })
+    clearTimeout(slow)
+    if (error !== undefined && !signal.aborted) {
+      tell(`did not start (${error}). Check it in .mcp.json.\n${log}`.trim())
+    }
+    async function restart(signal: AbortSignal): Promise<void> {
+      tell(`has lost its connection, so it is being started again.\n${server.log}`.trim())
+      await server.client.close()
+      const { client, log, error } = await start(config, signal)
+      Object.assign(server, { client, log, error })
+    }
+    const server = { name, client, log, tools: await safeTools(tools, tell), error, restart }
+    return server
+  }
+  // All at once, so that a slow server does not hold up the rest.
+  return Promise.all(configs.map((config) => start(config, signal)))
+}
+
+export async function stopServers(servers: Server[]): Promise<void> {
+  await Promise.allSettled(servers.map(({ client }) => client.close()))
+}
+
+/** A server that has died since it started has lost its transport. */
+export function statusOf({ name, client, error }: Server) {
+  return { name, status: error === undefined && client.transport ? 'connected' : 'failed' } as const
+}

@@ -1,0 +1,19 @@
+// What the user has said "always" to, for this conversation alone.
+import type { Action } from './actions.ts'
+
+export interface Allowlist {
+  add(action: Action): void
+  has(action: Action): boolean
+}
+
+export function createAllowlist(): Allowlist {
+  // #region m3.3 allowlist
+  // Remember no more than was shown: yes to `git status` is not yes to `git push`.
+  const keys = new Set<string>()
+  const keyOf = ({ kind, target }: Action) => `${kind} ${target}`
+  return {
+    add: (action) => keys.add(keyOf(action)),
+    has: (action) => keys.has(keyOf(action)),
+  }
+  // #endregion
+}

@@ -1,0 +1,39 @@
+// The heart of the policy: from the facts of an action to allow, ask or deny.
+import type { Risk } from '../core/tool.ts'
+import type { Action } from './actions.ts'
+import type { Mode } from './policy.ts'
+
+export type Decision = 'allow' | 'ask' | 'deny'
+
+export interface Facts {
+  risk: Risk
+  /** A deny rule matches. */
+  denied: boolean
+  /** It reaches outside the working folder, or could widen the agent's own powers. */
+  guarded: boolean
+  /** An allow rule matches, or the user has said "always". */
+  allowed: boolean
+}
+
+export function decide({ risk, denied, guarded, allowed }: Facts, mode: Mode): Decision {
+  // #region m3.2 decide
+  // The order is the policy: each line beats all those below it.
+  if (denied) return 'deny'
+  if (mode === 'yolo') return 'allow'
+  if (guarded) return 'ask'
+  if (allowed || risk === 'read') return 'allow'
+  if (risk === 'write' && mode === 'accept-edits') return 'allow'
+  return 'ask'
+  // #endregion
+}
+
+/** The decision for a call that does several things, as `ls && rm x > log` does three. */
+export function decideAll(actions: Action[], decideOne: (action: Action) => Decision): Decision {
+  // #region m3.4 compound
+  // Look at them all: a denied command may come after one that would only be asked about.
+  const decisions = actions.map((action) => decideOne(action))
+  if (decisions.includes('deny')) return 'deny'
+  if (decisions.includes('ask')) return 'ask'
+  return 'allow'
+  // #endregion
+}

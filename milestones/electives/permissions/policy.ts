@@ -1,0 +1,119 @@
+// Gathers the facts about a call: which rules match it, where it reaches, what the user has said.
+import type { Risk, Tool } from '../core/tool.ts'
+import { type Folders, projectDataDir, realPath } from '../lib/folders.ts'
+import { isInside } from '../lib/paths.ts'
+import { type Action, actionsOf } from './actions.ts'
+import { type Allowlist, createAllowlist } from './allowlist.ts'
+import { type Decision, decide, decideAll, type Facts } from './decide.ts'
+import { anyProtected } from './places.ts'
+import { applies, type Rule } from './rules.ts'
+import type { Settings } from './settings.ts'
+
+export const MODES = ['default', 'accept-edits', 'yolo', 'plan'] as const
+export type Mode = (typeof MODES)[number]
+
+export function parseMode(text: string): Mode {
+  const mode = MODES.find((mode) => mode === text.trim().toLowerCase())
+  if (!mode) throw new Error(`There is no "${text}" mode. Choose one of: ${MODES.join(', ')}.`)
+  return mode
+}
+
+/** What a PreToolUse hook has said about a call that it did not block. */
+export type HookDecision = 'allow' | 'ask'
+
+export interface Verdict {
+  decision: Decision
+  /** The deny rule that matched, as the user wrote it. */
+  rule?: string
+  guarded: boolean
+  /** What an "always" would cover. */
+  actions: Action[]
+}
+
+export type Judge = (tool: Tool, input: unknown, hookDecision?: HookDecision) => Verdict
+
+export class Policy {
+  mode: Mode
+  /** The modes that /mode may choose. Plan mode needs its elective. */
+  readonly modes: Mode[] = MODES.filter((mode) => mode !== 'plan')
+  /** Real paths that hooks and servers run. They are guarded as the settings are. */
+  readonly #scripts: string[]
+  readonly #settings: Settings
+  readonly #folders: Folders
+  #allowlist: Allowlist | undefined
+
+  constructor(settings: Settings, folders: Folders, mode: Mode, scripts: string[] = []) {
+    this.#scripts = scripts
+    this.#settings = settings
+    this.#folders = folders
+    this.mode = mode
+  }
+
+  judge(tool: Tool, input: unknown, hookDecision?: HookDecision): Verdict {
+    const actions = actionsOf(tool, input, this.#folders)
+    const rule = actions.map((action) => this.#denial(action, tool.name)).find(Boolean)?.text
+    const decision = decideAll(actions, (action) => {
+      const facts = this.#facts(action, tool)
+      // A hook's "allow" counts as an allow rule, so it beats neither a deny rule nor a guard.
+      facts.allowed ||= hookDecision === 'allow'
+      const own = decide(facts, this.mode)
+      return own === 'allow' && hookDecision === 'ask' ? 'ask' : own
+    })
+    const guarded = actions.some((action) => this.#isGuarded(action))
+    return { decision, rule, guarded, actions: actions.map(asRemembered) }
+  }
+
+  remember({ actions, guarded }: Verdict): void {
+    this.#allowlist ??= createAllowlist()
+    if (!guarded) for (const action of actions) this.#allowlist.add(action)
+  }
+
+  forget(): void {
+    this.#allowlist = undefined
+  }
+
+  canRead = (file: string): boolean => !this.#denial({ kind: 'read', target: file })
+
+  #facts(action: Action, tool: Tool): Facts {
+    const byRule =
+      !action.opaque && this.#settings.allow.some((rule) => applies(rule, action, tool.name))
+    return {
+      risk: riskOf(action, tool),
+      denied: this.#denial(action, tool.name) !== undefined,
+      guarded: this.#isGuarded(action),
+      allowed: byRule || this.#allowlist?.has(asRemembered(action)) === true,
+    }
+  }
+
+  #denial(action: Action, tool?: string): Rule | undefined {
+    // What may not be read may not be edited either, nor handed to a command.
+    const files = action.kind === 'write' ? [action.target] : (action.mentions ?? [])
+    const all = [action, ...files.map((target): Action => ({ kind: 'read', target }))]
+    const rule = this.#settings.deny.find((rule) => all.some((each) => applies(rule, each, tool)))
+    return rule ?? action.suspected?.map((each) => this.#denial(each)).find(Boolean)
+  }
+
+  #isGuarded({ kind, target, mentions = [] }: Action): boolean {
+    const outside = (file: string) => !isInside(this.#folders.cwd, realPath(file))
+    // Saved output came from commands that were allowed, so reading it needs no second approval.
+    const isSavedOutput = (file: string) =>
+      isInside(realPath(projectDataDir('output', this.#folders)), realPath(file))
+    if (kind === 'read') return outside(target) && !isSavedOutput(target)
+    // We cannot tell whether a command would write to a file that it names, so a person must.
+    const files = kind === 'write' ? [target] : mentions
+    const denied = (file: string) => this.#denial({ kind: 'write', target: file })
+    if (files.some((file) => this.#scripts.includes(realPath(file)))) return true
+    return files.some(outside) || files.some(denied) || anyProtected(files, this.#folders)
+  }
+}
+
+/** A line is remembered whole and as written. A quote, a pipe or a `cd` changes what its parts do. */
+function asRemembered(action: Action): Action {
+  return action.line === undefined ? action : { kind: 'bash', target: action.line }
+}
+
+function riskOf({ kind }: Action, tool: Tool): Risk {
+  if (kind === 'read' || kind === 'write') return kind
+  // A write that names no file could be to any, so accept-edits does not cover it.
+  return kind === 'tool' && tool.risk === 'read' ? 'read' : 'execute'
+}

@@ -1,0 +1,103 @@
+// Saved rules, such as bash(npm test *) and read(secrets/**): reading one, and matching it.
+import { existsSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
+import { type Folders, realPath } from '../lib/folders.ts'
+import { globTest } from '../lib/glob.ts'
+import { isInside, normalizeName, resolvePath } from '../lib/paths.ts'
+import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
+import type { Action } from './actions.ts'
+import { simpleCommand } from './shell.ts'
+
+export interface Rule {
+  text: string
+  /** A kind of action, or a tool's name. */
+  name: string
+  matches(action: Action): boolean
+}
+
+/** Quotes, a list, a variable, a Windows path, or the home of another user. */
+const NOT_A_GLOB = /^[!"'`“”‘’]|,\s|\),|\)\s+\w+\(|\$[{A-Z]|%\w+%|\\(?![()[\]{}])|^~[^/$]*\w\//
+const RULE_HELP = "Write bash(COMMAND), read(GLOB), write(GLOB) or a tool's name."
+const COMMAND_HELP = 'Name one command, with no operator, VAR= or quotes round it.'
+const GLOB_HELP = 'Give one glob, with / between folders, ~ for home, no quotes, variables or "!".'
+const KINDS = ['bash', 'read', 'write']
+const ELECTIVE_TOOLS = 'exit_plan_mode skill bash_start bash_output bash_stop web_fetch'.split(' ')
+const TOOL_NAMES = [
+  ...BUILT_IN_TOOLS.map(({ name }) => name),
+  'task',
+  'todo_write',
+  ...ELECTIVE_TOOLS,
+]
+
+/** A rule names a kind of action, or else a tool. So bash(…) does not cover a redirection, which is a write. */
+export function applies(rule: Rule, action: Action, tool?: string): boolean {
+  const named = rule.name === action.kind || (rule.name === tool && !KINDS.includes(tool))
+  return named && rule.matches(action)
+}
+
+/** Throws on anything that is not clearly a rule. Deny rules match broadly: any case, aliases, symlinks. */
+export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders): Rule {
+  const [, word = '', inside] = /^\s*([\w*-]+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? []
+  const name = word.toLowerCase().replace(/^edit$/, 'write')
+  const pattern = inside?.trim()
+  if (pattern === undefined && [...KINDS, ...TOOL_NAMES].includes(name)) {
+    return { text, name, matches: () => true }
+  }
+  if (pattern === undefined && name.startsWith('mcp__')) {
+    // A server's name alone covers all of its tools.
+    const regex = new RegExp(`^${word.replaceAll('*', '.*')}(__.*)?$`, list === 'deny' ? 'i' : '')
+    return { text, name: 'tool', matches: ({ target }) => regex.test(target) }
+  }
+  if (!pattern || !KINDS.includes(name)) throw new Error(`"${text}" is not a rule. ${RULE_HELP}`)
+  const matches =
+    name === 'bash' ? commandMatcher(pattern, list) : pathMatcher(inside, list, folders)
+  return { text, name, matches }
+}
+
+/** `*` stands for any text. `ls *` also matches a bare `ls`, and never `lsof`. */
+function commandMatcher(pattern: string, list: 'allow' | 'deny'): Rule['matches'] {
+  const command = simpleCommand(pattern.replace(/:\*$/, ' *'))
+  if (!command || /^[“‘]/.test(command)) {
+    throw new Error(`"${pattern}" could never match. ${COMMAND_HELP}`)
+  }
+  const source = command
+    .replace(/[\\^$.+?()[\]{}|]/g, '\\$&')
+    .replaceAll('*', '.*')
+    .replace(/ \.\*$/, '( .*)?')
+  const regex = new RegExp(`^${source}$`, list === 'deny' ? 'si' : 's')
+  return ({ target, aliases = [] }) =>
+    regex.test(target) || (list === 'deny' && aliases.some((alias) => regex.test(alias)))
+}
+
+/** As in .gitignore, a bare name matches at any depth, and a folder covers what is in it. */
+function pathMatcher(pattern: string, list: 'allow' | 'deny', folders: Folders): Rule['matches'] {
+  const exact = resolvePath(pattern, folders)
+  const glob = pattern.trim().replace(/(?<=.)\/$/, '')
+  if (NOT_A_GLOB.test(glob) && !existsSync(exact)) {
+    throw new Error(`"${glob}" could never match. ${GLOB_HELP}`)
+  }
+  const globs = [/\/|^[~.]$/.test(glob) ? glob : `**/${glob}`]
+  // In Claude Code, /a starts at the project, and a denied a/** matches at any depth.
+  if (/^\/[^/]/.test(glob) && (list === 'deny' || !existsSync(`/${glob.split('/')[1]}`))) {
+    globs.push(`.${glob}`)
+  }
+  if (list === 'deny' && /^[^/]+\/\*\*$/.test(glob)) globs.push(`**/${glob}`)
+
+  const fold = (path: string) => (list === 'deny' ? normalizeName(path).toLowerCase() : path)
+  // The pattern is also tried as a plain path, whatever characters it holds.
+  const places = [{ root: exact, rest: '' }, ...globs.map((each) => splitGlob(each, folders))]
+  const tests = places.map(({ root, rest }) => {
+    const roots = [root, realPath(root)].map(fold)
+    const below = rest && rest !== '**' ? globTest(fold(rest), `${fold(rest)}/**`) : () => true
+    return (path: string) => roots.some((cwd) => isInside(cwd, path) && below(relative(cwd, path)))
+  })
+  const covers = (path: string) => tests.some((test) => test(fold(path)))
+  return ({ target }) => covers(realPath(target)) || (list === 'deny' && covers(resolve(target)))
+}
+
+/** The folder that a glob starts in, and the part with wildcards. */
+function splitGlob(glob: string, folders: Folders): { root: string; rest: string } {
+  const wild = glob.search(/[*?[{(\\]/)
+  const at = wild === -1 ? glob.length : glob.lastIndexOf('/', wild) + 1
+  return { root: resolvePath(glob.slice(0, at), folders), rest: glob.slice(at) }
+}

@@ -1,0 +1,50 @@
+// What a tool call and a request pass through, in the order in which they do.
+import type { Services } from './chat.ts'
+import type { Compactor } from './context/compaction.ts'
+import type { Meter } from './context/cost.ts'
+import { chain, type Middleware } from './core/chain.ts'
+import type { Ask } from './core/model.ts'
+import type { Tool } from './core/tool.ts'
+import { type Feature, partsOf } from './features/feature.ts'
+import { toolHooks } from './hooks/around-tool.ts'
+import type { Hooks } from './hooks/hooks.ts'
+import { askPerson } from './interaction/approval.ts'
+import { reportDenials, reportReplies } from './interaction/reporting.ts'
+import type { Screen } from './interaction/screen.ts'
+import { gate } from './permissions/gate.ts'
+import type { Undo } from './sessions/undo.ts'
+import { checkSyntax } from './tools/check.ts'
+import { recoverPath } from './tools/recover.ts'
+
+interface ToolLayers extends Pick<Services, 'policy' | 'terminal' | 'emit' | 'folders'> {
+  undo: Undo
+  hooks: Hooks
+  features: Feature[]
+}
+
+export function toolPipeline(layers: ToolLayers): Middleware<Tool> {
+  const { policy, terminal, undo, emit, hooks, folders, features } = layers
+  const { preToolUse, postToolUse, hookDecision } = toolHooks(hooks, folders)
+  const judge = chain(partsOf(features, 'judge'))(policy.judge.bind(policy))
+  const approve = chain(partsOf(features, 'approve'))(askPerson(terminal))
+  const remember = policy.remember.bind(policy)
+  const checkPermission = (tool: Tool) => gate(tool, { judge, remember }, approve, hookDecision)
+  return chain<Tool>([
+    recoverPath, // First, so that the gate judges the real path.
+    reportDenials([preToolUse, checkPermission], emit), // A hook may rewrite the input.
+    undo.record, // Only what was allowed.
+    postToolUse, // Inside undo, so that a formatter's change is undone too.
+    checkSyntax,
+    ...partsOf(features, 'tool'),
+  ])
+}
+
+type AskLayers = { meter: Meter; compactor: Compactor; screen: Screen }
+
+export function askPipeline({ meter, compactor, screen }: AskLayers): Middleware<Ask> {
+  return chain<Ask>([
+    reportReplies(screen), // Outside compaction, so that a summary is not taken for a reply.
+    compactor.wrap,
+    meter.wrap, // Last, so that it counts every request.
+  ])
+}

@@ -1,0 +1,70 @@
+// Asks a model through Anthropic's SDK. Any server that speaks the Messages API will do.
+import Anthropic from '@anthropic-ai/sdk'
+import { withCacheBreakpoints } from '../context/cache.ts'
+import type { Emit } from '../core/events.ts'
+import type { Ask } from '../core/model.ts'
+import { type Reply, repairReply, sendable, stopOf } from '../core/reply.ts'
+import { streamReply } from '../core/request.ts'
+import { withRetries } from '../core/retry.ts'
+import { fetchFor } from '../lib/http.ts'
+import { watchEvents } from './stream.ts'
+
+export const DEFAULT_IDLE_SECONDS = 600
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+type ModelOptions = { model: string; maxTokens: number; idleSeconds?: number }
+type Request = { client: Anthropic; params: Anthropic.MessageStreamParams; idleSeconds: number }
+
+export function connect(env: NodeJS.ProcessEnv): Anthropic {
+  const apiKey = env.ANTHROPIC_API_KEY?.trim() || env.ANTHROPIC_AUTH_TOKEN?.trim()
+  const baseURL = env.ANTHROPIC_BASE_URL?.trim() || 'https://api.anthropic.com'
+  if (!apiKey) {
+    throw new Error('ANTHROPIC_API_KEY is not set. Give your key, or any word for a local server.')
+  }
+  // Otherwise the SDK fails as it builds the header, which looks like a fault worth retrying.
+  if (/[^ -~]/.test(apiKey)) {
+    throw new Error('ANTHROPIC_API_KEY holds a character that no key has. Copy the key again.')
+  }
+  if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
+    throw new Error('ANTHROPIC_BASE_URL is not a web address. Write it like http://localhost:8080.')
+  }
+  // Retries and time limits are ours to keep, so the SDK's are off.
+  const limits = { maxRetries: 0, timeout: LONGEST_TIMER_MS, streamIdleTimeout: null }
+  return new Anthropic({ apiKey, baseURL, ...limits, fetch: fetchFor(env), openTelemetry: false })
+}
+
+export function askModel(client: Anthropic, options: ModelOptions): Ask {
+  const { model, maxTokens, idleSeconds = DEFAULT_IDLE_SECONDS } = options
+  return async ({ setup, messages }, signal, emit) => {
+    const prompt = withCacheBreakpoints(setup.system, messages)
+    const params = { model, max_tokens: maxTokens, tools: setup.tools, ...prompt }
+    const once = () => requestOnce({ client, params, idleSeconds }, signal, emit)
+    const reply = repairReply(await withRetries(once, signal, emit), messages)
+    if (stopOf(reply) === 'done' && sendable(reply.content).length === 0) {
+      emit({ type: 'notice', text: 'The model sent an empty reply.' })
+    }
+    return reply
+  }
+}
+
+async function requestOnce(request: Request, signal: AbortSignal, emit: Emit): Promise<Reply> {
+  const { client, params, idleSeconds } = request
+  const idle = new AbortController()
+  const timer = setTimeout(() => idle.abort(), Math.min(idleSeconds * 1000, LONGEST_TIMER_MS))
+  const usage: Partial<Anthropic.Usage> = {}
+  const watch = watchEvents((reported) => {
+    timer.refresh()
+    Object.assign(usage, reported)
+  })
+  const watched = client.withOptions({ middleware: [watch] })
+  const onText = (text: string) => emit({ type: 'text', text })
+  try {
+    return await streamReply(watched, params, onText, AbortSignal.any([signal, idle.signal]))
+  } catch (error) {
+    emit({ type: 'spent', usage })
+    if (!idle.signal.aborted) throw error
+    throw new Error(`The model sent nothing for ${idleSeconds} s. Try a higher --idle-timeout.`)
+  } finally {
+    clearTimeout(timer)
+  }
+}

@@ -1,0 +1,100 @@
+// One session's files: its log, and a lock that keeps a second agent from writing to it.
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { kill, pid } from 'node:process'
+import { type Message, type Setup, withoutThinking } from '../core/conversation.ts'
+import { messageOf } from '../core/errors.ts'
+import type { Emit } from '../core/events.ts'
+import { isThinking } from '../core/reply.ts'
+import { type Folders, projectDataDir } from '../lib/folders.ts'
+import { loadHistory } from './load.ts'
+import { checksumOf, LOG_VERSION, LoggedConversation, type LogRecord, writeRecord } from './log.ts'
+
+export class Session {
+  id: string = randomUUID()
+  /** What was said before this agent started. */
+  history: Message[] = []
+  readonly #folder: string
+  readonly #emit: Emit
+  /** Written ahead of the first change, so that a session in which nothing is said leaves no file. */
+  #opening: LogRecord[]
+  readonly #checksums = new Set<string>()
+  #locked = false
+  #failed = false
+
+  constructor(folders: Folders, emit: Emit, resume?: string) {
+    this.#folder = projectDataDir('sessions', folders)
+    this.#emit = emit
+    const time = new Date().toISOString()
+    this.#opening = [{ type: 'session', version: LOG_VERSION, cwd: folders.cwd, time }]
+    if (resume === undefined) return
+
+    this.history = loadHistory(join(this.#folder, `${resume}.jsonl`), emit, this.#checksums)
+    if (this.#lock(resume)) {
+      this.id = resume
+    } else {
+      this.#opening.push({ type: 'replace', messages: this.history })
+      emit({ type: 'notice', text: 'Another agent has that session open, so this is a copy.' })
+    }
+    emit({ type: 'notice', text: `Resumed session ${this.id} (${this.history.length} messages).` })
+  }
+
+  /** The date, AGENT.md, the tools or the model may have changed, and that voids every signature. */
+  open(setup: Setup, model: string): LoggedConversation {
+    const end = this.history.findLastIndex(({ content }) => content.some(isThinking)) + 1
+    const signed = [model, setup, ...this.history.slice(0, end)]
+    if (end > 0 && !this.#checksums.has(checksumOf(signed))) {
+      this.history = withoutThinking(this.history).filter(({ content }) => content.length > 0)
+      this.#opening.push({ type: 'replace', messages: this.history })
+    }
+    return new LoggedConversation(setup, this.history, this.write, model)
+  }
+
+  get file(): string {
+    return join(this.#folder, `${this.id}.jsonl`)
+  }
+
+  /** A log that cannot be written is no reason to stop working. */
+  write = (record: LogRecord): void => {
+    if (this.#failed) return
+    try {
+      // The lock comes first: once the log exists, another agent can find it.
+      if (!this.#locked) this.#lock(this.id)
+      for (const next of [...this.#opening.splice(0), record]) writeRecord(this.file, next)
+    } catch (error) {
+      this.#failed = true
+      const text = `This session is no longer being saved: ${messageOf(error)}`
+      this.#emit({ type: 'notice', text })
+    }
+  }
+
+  close(): void {
+    if (this.#locked) rmSync(join(this.#folder, `${this.id}.lock`), { force: true })
+    this.#locked = false
+  }
+
+  /** False if another agent holds it. Any other failure, such as a read-only folder, shows in `write`. */
+  #lock(id: string): boolean {
+    const file = join(this.#folder, `${id}.lock`)
+    try {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+      if (isStale(file)) rmSync(file)
+      writeFileSync(file, `${pid}`, { flag: 'wx', mode: 0o600 })
+      this.#locked = true
+      return true
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== 'EEXIST'
+    }
+  }
+}
+
+/** A killed agent leaves its lock behind. Signal 0 only asks whether the process is there. */
+function isStale(lock: string): boolean {
+  try {
+    kill(Number(readFileSync(lock, 'utf8')), 0)
+    return false
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH'
+  }
+}

@@ -1,0 +1,59 @@
+// What the two search tools share: where they look, which files count, and the order of results.
+import { existsSync, statSync } from 'node:fs'
+import { basename, dirname, sep } from 'node:path'
+import { z } from 'zod'
+import type { ToolContext } from '../core/tool.ts'
+import { globTest } from '../lib/glob.ts'
+import { resolvePath, showPath } from '../lib/paths.ts'
+
+export const MAX_RESULTS = 100
+
+export const scopeSchema = z.object({
+  path: z.string().default('.').describe('The folder or file to search'),
+  include: z.string().optional().describe('Only files that match this glob, such as *.{ts,tsx}'),
+  exclude: z.string().optional().describe('Leave out files and folders that match this glob'),
+  offset: z.int().min(0).default(0).describe('How many results to skip, to get a later page'),
+})
+export type Scope = z.infer<typeof scopeSchema>
+
+/** Ripgrep runs in `folder` and searches `target`, which is "." or "./" and one file's name. */
+export type Place = { folder: string; target: string }
+
+export function placeOf({ path }: Scope, ctx: ToolContext): Place {
+  const root = resolvePath(path, ctx)
+  const name = showPath(root, ctx)
+  if (!existsSync(root)) throw new Error(`${name} does not exist. Check the path, or leave it out.`)
+  if (root.split(sep).includes('.git')) throw new Error('.git is never searched. Run git instead.')
+  if (statSync(root).isDirectory()) return { folder: root, target: '.' }
+  if (statSync(root).isFile()) return { folder: dirname(root), target: `./${basename(root)}` }
+  throw new Error(`${name} is not a regular file or a folder. Search another path.`)
+}
+
+/**
+ * Tests an absolute path. A glob with no slash matches a name at any depth. One with a slash
+ * matches the path from the searched folder or from the working folder: models write both.
+ */
+export function globMatcher(glob: string, place: Place, ctx: ToolContext) {
+  if (glob.startsWith('!'))
+    throw new Error('A glob cannot start with "!". Use exclude, without it.')
+  const clean = glob.replace(/\/$/, '/**')
+  const matches = globTest(/^~\//.test(clean) ? resolvePath(clean, ctx) : clean)
+  if (!clean.includes('/')) return (file: string): boolean => matches(basename(file))
+  return (file: string): boolean =>
+    [showPath(file, { cwd: place.folder }), showPath(file, ctx), file].some((path) => matches(path))
+}
+
+/** The files that `include` and `exclude` leave, newest first: recent work is likeliest to matter. */
+export function select(files: string[], scope: Scope, place: Place, ctx: ToolContext): string[] {
+  const { include, exclude } = scope
+  const included = include ? globMatcher(include, place, ctx) : () => true
+  const excluded = exclude ? globMatcher(exclude, place, ctx) : undefined
+  // Leaving out a folder leaves out all that is in it.
+  const isOut = (file: string): boolean =>
+    !!excluded && file.length > place.folder.length && (excluded(file) || isOut(dirname(file)))
+  return files
+    .filter((file) => included(file) && !isOut(file) && ctx.canRead(file))
+    .map((file) => ({ file, time: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time || (a.file < b.file ? -1 : 1))
+    .map(({ file }) => file)
+}

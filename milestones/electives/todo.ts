@@ -4,14 +4,14 @@ import type { EventEmitter } from 'node:events'
 import { writeSync } from 'node:fs'
 
 const FILES: Record<string, string> = {
-  'e1': 'milestones/electives/features/approvals.ts',
-  'e2': 'milestones/electives/features/plan-mode.ts',
-  'e3': 'milestones/electives/features/parallel.ts',
-  'e4': 'milestones/electives/features/skills.ts',
-  'e5': 'milestones/electives/features/background.ts',
-  'e6': 'milestones/electives/features/web-fetch.ts',
-  'e7': 'milestones/electives/features/sandbox.ts',
-  'e8': 'milestones/electives/features/chat-completions.ts',
+  e1: 'milestones/electives/features/approvals.ts',
+  e2: 'milestones/electives/features/plan-mode.ts',
+  e3: 'milestones/electives/features/parallel.ts',
+  e4: 'milestones/electives/features/skills.ts',
+  e5: 'milestones/electives/features/background.ts',
+  e6: 'milestones/electives/features/web-fetch.ts',
+  e7: 'milestones/electives/features/sandbox.ts',
+  e8: 'milestones/electives/features/chat-completions.ts',
 }
 
 const mentioned = new Set<string>()

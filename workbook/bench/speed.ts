@@ -10,21 +10,23 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os'
 import { join } from 'node:path'
-import { stages, tasks } from '../course/index.ts'
+import { required, stages } from '../course/index.ts'
 import { type Rows, race } from './race.ts'
 import { rounds, start } from './rows/agent.ts'
 import { commands } from './rows/commands.ts'
+import { parallel } from './rows/parallel.ts'
 import { search } from './rows/search.ts'
 import { watching } from './rows/watch.ts'
 
 /** None is last in its milestone, or each save would go on to run every earlier suite. */
 const WATCHED = ['m1.1', 'm2.2', 'm7.4', 's1.2']
 
+const tasks = required.flatMap((milestone) => milestone.tasks)
 const stageTasks = stages.flatMap((stage) => stage.tasks)
 const allTasks = [...tasks, ...stageTasks]
 
 const watch = watching(allTasks.filter(({ id }) => WATCHED.includes(id)))
-const GROUPS = new Map(Object.entries({ watch, commands, start, rounds, search }))
+const GROUPS = new Map(Object.entries({ watch, commands, start, rounds, parallel, search }))
 
 function groupNamed(name: string): Rows {
   if (name === 'tasks') return watching(tasks, 3)

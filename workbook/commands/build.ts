@@ -8,7 +8,7 @@ import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { safe, shellWord } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
-import type { Milestone } from '../course/types.ts'
+import type { Milestone, Task } from '../course/types.ts'
 import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
 import { isWritten, pathOf } from '../work/attempt.ts'
 
@@ -45,11 +45,13 @@ export const command: Command = {
 }
 
 function choose({ root, args }: Cli, isSolution: boolean): Milestone {
-  const unwritten = ({ tasks }: Milestone) =>
-    tasks.find((task) => !isSolution && !isWritten(root, task))
+  const isDone = (task: Task) => isSolution || isWritten(root, task)
+  // The electives' agent runs with any subset of them.
+  const unwritten = ({ tasks, isElective }: Milestone) =>
+    isElective ? undefined : tasks.find((task) => !isDone(task))
   const milestone = args[0]
     ? resolveForWrite(args[0], 'build').milestone
-    : (milestones.findLast((each) => !unwritten(each)) ?? milestones[0])
+    : (milestones.findLast((each) => each.tasks.some(isDone) && !unwritten(each)) ?? milestones[0])
   const task = unwritten(milestone)
   if (!task) return milestone
   throw new UserError(

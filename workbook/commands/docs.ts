@@ -4,7 +4,7 @@ import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import { closest, plural, readingWidth, safe, twoColumns, wrapped } from '../cli/text.ts'
-import { pageOf, unitOf } from '../course/index.ts'
+import { isElective, lessonOf, pageOf, unitOf } from '../course/index.ts'
 import { fencedLines } from '../docs/markdown.ts'
 import { FOR_AUTHORS, search } from '../docs/search.ts'
 import { readSections, type Section } from '../docs/sections.ts'
@@ -28,10 +28,11 @@ export const command: Command = {
     const page = sections.filter((section) => section.page.toLowerCase() === name)
     if (page.length > 0) return showPage(cli, page)
 
-    if (/^[ms]?\d(\.\d+|-[a-z]+)?$/.test(name)) {
+    if (/^[ems]?\d(\.\d+|-[a-z]+)?$/.test(name)) {
       const { id, task } = stageForRead(cli, query) ?? resolveForRead(query, cli.out)
-      const lesson = sections.filter(({ page }) => `docs/${page}.md` === pageOf(unitOf(id)))
-      const part = task && lesson.find(({ title }) => title.startsWith(task.id))
+      const wanted = task ? lessonOf(id) : pageOf(unitOf(id))
+      const lesson = sections.filter(({ path }) => path === wanted)
+      const part = task && !isElective(id) && lesson.find(({ title }) => title.startsWith(task.id))
       if (part) return showSection(cli, part)
       if (lesson.length > 0) return showPage(cli, lesson)
     }

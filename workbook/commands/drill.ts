@@ -40,8 +40,10 @@ export const command: Command = {
 function bugsOf({ out }: Cli, word: string | undefined): Bug[] {
   if (word === undefined) return bugs
   try {
-    const { milestone } = resolveForRead(word, out)
-    return bugs.filter((bug) => belongsTo(milestone, bug.milestone))
+    const { milestone, task } = resolveForRead(word, out)
+    // An elective's drills are those in its own file.
+    const file = milestone.isElective && task?.file
+    return bugs.filter((bug) => belongsTo(milestone, bug.milestone) && (!file || bug.file === file))
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     throw new UserError(

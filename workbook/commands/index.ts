@@ -65,7 +65,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import('./lab.ts'),
   },
   build: {
-    usage: '[m9]',
+    usage: '[m9|electives]',
     summary: 'Bundle your agent into a command of your own',
     load: () => import('./build.ts'),
   },

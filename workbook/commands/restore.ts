@@ -4,7 +4,7 @@ import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { safe } from '../cli/text.ts'
-import { milestones } from '../course/index.ts'
+import { isElective, milestones } from '../course/index.ts'
 import { drillForWrite } from '../drill/catalogue.ts'
 import { moveTo } from '../grader/progress.ts'
 import { stageForWrite } from '../scratch/ids.ts'
@@ -74,7 +74,11 @@ function choose(root: string, entries: Entry[], word: string | undefined): Entry
           drillForWrite(word, 'restore') ??
           resolveForWrite(word, 'restore')
         ).id
-  const concerns = ({ target }: Backup) => !id || target === id || target.startsWith(`${id}.`)
+  const concerns = ({ target }: Backup) =>
+    !id ||
+    target === id ||
+    target.startsWith(`${id}.`) ||
+    (id === 'electives' && isElective(target))
   // A damaged backup is not passed over: the one before it is not what was asked for.
   const latest = entries.find(
     ({ backup, takenBack }) => !takenBack && (!backup || (!backup.undoes && concerns(backup))),

@@ -36,7 +36,7 @@ export const command: Command = {
         `Choose from ${ids}, as in: ./wb run m0`,
       )
     }
-    if (/\.(py|[cm]?[jt]s)$/.test(word) && !/m\d-/.test(word)) {
+    if (/\.(py|[cm]?[jt]s)$/.test(word) && !/m\d-|electives\//.test(word)) {
       throw new UserError(`There is no file ${resolve(cli.cwd, word)}.`, 'Check its path.')
     }
     const drill = drillForRead(word, cli.out)

@@ -6,7 +6,15 @@ import type { Command } from '../cli/command.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import type { Paint } from '../cli/output.ts'
 import { plural } from '../cli/text.ts'
-import { isStage, milestones, nameOf, pageOf, stages, trackOf } from '../course/index.ts'
+import {
+  isElective,
+  isStage,
+  milestones,
+  nameOf,
+  pageOf,
+  stages,
+  trackOf,
+} from '../course/index.ts'
 import {
   currentMilestone,
   type Progress,
@@ -76,7 +84,13 @@ function progressLine(paint: Paint, { task, untouched, last, stale }: TaskProgre
 function nextStep({ unit, tasks, done }: Progress): string {
   const { id } = unit
   if (done) return `${id} is done. ${afterUnit(id)}`
-  const open = tasks.find(({ last, stale }) => last?.verdict !== 'passed' || stale)
+  const left = tasks.filter(({ last, stale }) => last?.verdict !== 'passed' || stale)
+  const open = left.at(0)
+  if (isElective(id)) {
+    if (left.some(({ untouched }) => !untouched)) return `Next: ./wb check ${id}`
+    const choices = left.map(({ task }) => task.id).join(', ')
+    return `Next: choose any of ${choices} in ${pageOf(unit)}\nFor its brief: ./wb check ${open?.task.id}`
+  }
   if (!open?.untouched)
     return `Next: ${isStage(unit) && !tasks[0].last ? `read ${pageOf(unit)}, then ` : ''}./wb check ${id}`
   const reading = open === tasks[0] ? `read ${pageOf(unit)}, then ` : ''

@@ -9,6 +9,7 @@ import type { Milestone, Task } from '../course/types.ts'
 import { drillForRead } from '../drill/catalogue.ts'
 import { drillJob } from '../drill/check.ts'
 import { agentIn } from '../grader/agents.ts'
+import { isUntouched } from '../grader/blanks.ts'
 import { type Job, runTests } from '../grader/run-tests.ts'
 import { withRunner } from '../grader/runner.ts'
 import { hasFailed } from '../grader/verdicts.ts'
@@ -71,9 +72,11 @@ async function tryStage(
 }
 
 function jobOf(root: string, milestone: Milestone, task?: Task): Job {
-  const tasks = task ? [task] : milestone.tasks
+  const agent = agentIn(root, 'milestones', milestone)
+  const begun = milestone.tasks.filter((each) => !isUntouched(each, agent.files.get(each.file)))
+  const tasks = task ? [task] : milestone.isElective && begun.length > 0 ? begun : milestone.tasks
   return {
-    agent: agentIn(root, 'milestones', milestone),
+    agent,
     suites: [milestone],
     select: (tests) =>
       ['core', 'field'].flatMap((tier) =>

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { type StructuredPatchHunk, structuredPatch } from 'diff'
+import { belongsTo } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { type Files, listFiles, readAgent, readBytes } from '../files.ts'
 import { parseRegions, type Region, replaceRegions } from '../regions.ts'
@@ -65,8 +66,8 @@ export function attemptPieces(root: string, milestone: Milestone, only?: Task): 
 }
 
 /** The solution's file with the learner's tasks in it, since those have pieces of their own. */
-function apartFromTasks({ id }: Milestone, path: string, given: string, mine: string): string {
-  const isOfMilestone = ({ task }: Region) => task.startsWith(`${id}.`)
+function apartFromTasks(milestone: Milestone, path: string, given: string, mine: string): string {
+  const isOfMilestone = ({ task }: Region) => belongsTo(milestone, task)
   const text = withBodies(given, path, parseRegions(mine, path), isOfMilestone)
   return /\/todo\.ts['"]/.test(mine) ? withTodoImport(path, text) : text
 }

@@ -10,7 +10,9 @@ import type { Tree } from './copy.ts'
 /** What needs every solution, or holds parts of one. The tests in handout/ need none. */
 const FOR_AUTHORS =
   /^(\.ci|\.github|workbook\/(sync\.lock|bench|mutate|second|tests\/(?!handout\/|cli\.ts$)))/
-const OWN_FOLDER = /^(?:milestones|solutions|tests|docs\/lessons|workbook\/course)\/(m\d+)-/
+const OWN_FOLDER =
+  /^(?:milestones|solutions|tests|docs|docs\/lessons|workbook\/course)\/(m\d+(?=-)|electives\b)/
+const BUGS_OF = /^workbook\/bugs\/([\w-]+)/
 const OWN_STAGE = /^(?:solutions|docs)\/scratch\/s(\d+)/
 const LEFT_OUT = '*The solution is left out of this copy.*\n'
 
@@ -28,9 +30,7 @@ export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void
     if (isLater || FOR_AUTHORS.test(path) || (forStudents && path.startsWith('solutions/'))) {
       tree.delete(path)
     } else if (
-      ['scratch', ...hidden.map(({ folder }) => folder)].some(
-        (name) => path === `workbook/bugs/${name}.ts`,
-      )
+      ['scratch', ...hidden.map(({ folder }) => folder)].includes(BUGS_OF.exec(path)?.[1] ?? '')
     ) {
       tree.set(path, '// Left out: each bug quotes the solution.\nexport const bugs = []\n')
     } else if (path.startsWith('milestones/')) {
@@ -70,7 +70,7 @@ function withoutAnswers(text: string, page: string, answers: Set<string>, forStu
   const givesAway = (line: string) => answers.has(line.replace(/^[+-]/, '').trim())
   const blocks = findBlocks(text, page).filter(
     ({ kind, words, contents }) =>
-      (forStudents && kind === 'snippet' && /^m\d+\.\d/.test(words)) ||
+      (forStudents && kind === 'snippet' && /^(m\d+\.|e)\d/.test(words)) ||
       contents.split('\n').some(givesAway),
   )
   const rest = fillBlocks(text, new Map(blocks.map((block) => [block, LEFT_OUT])))

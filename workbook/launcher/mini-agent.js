@@ -10,8 +10,14 @@ const { dirname, join, sep } = process.getBuiltinModule('node:path')
 const { pathToFileURL } = process.getBuiltinModule('node:url')
 
 const root = join(import.meta.dirname, '..', '..')
-const folders = readdirSync(join(root, 'solutions')).filter((name) => /^m\d/.test(name))
-const source = join(root, 'solutions', folders.sort().at(-1))
+// A copy that is handed out in parts stops at an earlier milestone.
+const folders = readdirSync(join(root, 'solutions'))
+const milestones = folders.filter((name) => /^m\d/.test(name)).sort()
+const source = join(
+  root,
+  'solutions',
+  folders.includes('electives') ? 'electives' : milestones.at(-1),
+)
 // In a checkout any file may be edited. An installed package changes only as a whole.
 const isInstalled = root.split(sep).includes('node_modules')
 const watched = isInstalled ? ['main.ts'] : readdirSync(source, { recursive: true })

@@ -3,7 +3,7 @@
 import { join, resolve } from 'node:path'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
-import { milestones } from '../course/index.ts'
+import { required } from '../course/index.ts'
 import { readText } from '../files.ts'
 import { mutate, type Result } from './stryker.ts'
 
@@ -35,7 +35,7 @@ async function main(args: string[]): Promise<number> {
   const chosen =
     ids.length > 0
       ? ids.map((id) => resolveForRead(id, { note: console.error }).milestone)
-      : milestones
+      : required
   const rows: string[] = []
   const all: Result[] = []
   for (const milestone of chosen) {

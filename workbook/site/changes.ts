@@ -2,11 +2,12 @@
 
 import { extname, join } from 'node:path'
 import { plural } from '../cli/text.ts'
-import { milestones } from '../course/index.ts'
+import { milestones, pageOf } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { filePieces, type Piece } from '../diff/pieces.ts'
 import { fenced } from '../docs/blocks.ts'
 import { readAgent } from '../files.ts'
+import { placeOf } from './pages.ts'
 
 export function changesOf(root: string, milestone: Milestone): Piece[] {
   const read = (of?: Milestone) => (of ? readAgent(join(root, 'solutions', of.folder)) : new Map())
@@ -18,19 +19,23 @@ export function countLines(pieces: Piece[], sign: '+' | '-'): number {
   return lines.filter((line) => line.startsWith(sign)).length
 }
 
+export function changesTitle({ id, isElective }: Milestone): string {
+  return isElective ? 'What the electives add' : `What ${id} adds`
+}
+
 export function changesPage(milestone: Milestone, pieces: Piece[]): string {
-  const { id, folder, summary } = milestone
+  const { id, summary } = milestone
   const before = milestones[milestones.indexOf(milestone) - 1]
   const section = (title: string, remark?: string) => {
     const files = pieces.filter((piece) => piece.remark === remark)
     return files.length > 0 ? [`## ${title}`, ...files.map((each) => fold(milestone, each))] : []
   }
   return [
-    `---\naside: false\npageClass: wide\n---\n# What ${id} adds`,
+    `---\naside: false\npageClass: wide\n---\n# ${changesTitle(milestone)}`,
     summary,
     `The reference gains ${plural(countLines(pieces, '+'), 'line')} and loses ` +
       `${countLines(pieces, '-')}, in ${plural(pieces.length, 'file')}. A file that holds an ` +
-      `answer says so: try [the lesson](/lessons/${folder}.md) before you open it.` +
+      `answer says so: try [the lesson](/${placeOf(pageOf(milestone))}) before you open it.` +
       (before ? ` In a terminal, this page is \`./wb diff ${before.id} ${id}\`.` : ''),
     ...section('New files', 'new'),
     ...section('Changed files'),

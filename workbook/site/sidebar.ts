@@ -3,6 +3,7 @@
 import { milestones } from '../course/index.ts'
 import { FOR_AUTHORS } from '../docs/search.ts'
 import type { Tree } from '../init/copy.ts'
+import { changesTitle } from './changes.ts'
 import { TOURS } from './traces.ts'
 
 interface Item {
@@ -26,9 +27,10 @@ export function sidebarOf(pages: Tree): Sidebar {
       .map((path) => item(path))
 
   const traces = TOURS.map(({ id, title }) => item(`traces/${id}.md`, `${id}: ${title}`))
-  const changes = milestones.map(({ id }) => item(`changes/${id}.md`, `What ${id} adds`))
+  const changes = milestones.map((each) => item(`changes/${each.id}.md`, changesTitle(each)))
   const start = take(/^start/, /^first-agent/, /^roadmap/, /^glossary/)
   const lessons = take(/^lessons\//, /^finale/, /^claude-code/)
+  const electives = take(/^electives\.md/, /^electives\//)
   const stages = take(/^from-scratch/, /^scratch\//)
   const reference = take(/^reference\/wb/, /^reference\//)
   const authors = take(FOR_AUTHORS)
@@ -36,6 +38,7 @@ export function sidebarOf(pages: Tree): Sidebar {
   return [
     { text: 'Start here', items: start },
     { text: 'The book', items: lessons },
+    { text: 'Electives', items: electives },
     { text: 'Guides', items: guides },
     { text: 'From scratch', items: stages },
     { text: 'Traces', items: traces },

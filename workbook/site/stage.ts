@@ -2,13 +2,13 @@
 
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { milestones } from '../course/index.ts'
+import { milestones, pageOf } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { findBlocks } from '../docs/blocks.ts'
 import { readSections } from '../docs/sections.ts'
 import { listFiles, readBytes, readText, writeAtomic } from '../files.ts'
 import type { Tree } from '../init/copy.ts'
-import { changesOf, changesPage, countLines } from './changes.ts'
+import { changesOf, changesPage, changesTitle, countLines } from './changes.ts'
 import { withClone } from './clone.ts'
 import { placeOf, sitePages } from './pages.ts'
 import { type Sidebar, sidebarOf, titleOf } from './sidebar.ts'
@@ -29,14 +29,14 @@ export function stageSite(
   for (const path of ['start.md', 'zh-CN.md'].filter((path) => pages.has(path))) {
     pages.set(path, withClone(String(pages.get(path)), clone))
   }
-  const cards = milestones.map((milestone) => {
+  const cards = milestones.flatMap((milestone) => {
     const { id, folder, title, summary, tasks } = milestone
     const pieces = changesOf(root, milestone)
-    const lesson = `lessons/${folder}.md`
+    const lesson = placeOf(pageOf(milestone))
     pages.set(`changes/${id}.md`, changesPage(milestone, pieces))
     if (pages.has(lesson)) pages.set(lesson, withExtras(String(pages.get(lesson)), milestone))
     const lines = countLines(pieces, '+') - countLines(pieces, '-')
-    return { id, folder, title, summary, tasks: tasks.length, lines }
+    return milestone.isElective ? [] : { id, folder, title, summary, tasks: tasks.length, lines }
   })
   for (const [tour, html] of traces) {
     pages.set(`traces/${tour.id}.md`, tracePage(tour))
@@ -71,9 +71,10 @@ export default configFor(${JSON.stringify({ base, sidebar })})\n`
 }
 
 /** These lead to pages that only the site has, so the lesson's own file cannot hold them. */
-function withExtras(lesson: string, { id }: Milestone): string {
+function withExtras(lesson: string, milestone: Milestone): string {
+  const { id } = milestone
   const extras = [
-    `[What ${id} adds, as a diff](/changes/${id}.md)`,
+    `[${changesTitle(milestone)}, as a diff](/changes/${id}.md)`,
     ...TOURS.filter((tour) => tour.id === id).map(() => `[Step through a trace](/traces/${id}.md)`),
   ]
   const nav = `<nav class="extras">\n\n${extras.join('\n')}\n\n</nav>`

@@ -8,13 +8,22 @@ import { parseArgs } from 'node:util'
 const WB = join(import.meta.dirname, '..', '..', 'wb')
 
 const { values, positionals: folders } = parseArgs({
-  options: { scratch: { type: 'boolean' }, cmd: { type: 'string' } },
+  options: {
+    electives: { type: 'boolean' },
+    scratch: { type: 'boolean' },
+    cmd: { type: 'string' },
+  },
   allowPositionals: true,
 })
 const track = [
   ...(values.scratch || values.cmd ? ['scratch'] : []),
   ...(values.cmd ? [`--cmd=${values.cmd}`] : []),
 ]
+const scope = values.electives ? ['electives'] : [...track, '--all']
+if (values.electives && track.length > 0) {
+  console.error('--electives and --scratch or --cmd name different tracks. Give one of them.')
+  process.exit(2)
+}
 if (folders.length === 0) {
   console.error('Name one folder for each student: node workbook/teaching/marks.js ../class/*')
   process.exit(2)
@@ -29,7 +38,7 @@ for (const row of rows) console.log(columns.map((column) => cell(row[column])).j
 function markOf(folder) {
   const student = basename(resolve(folder))
   console.error(`Grading ${JSON.stringify(student)}`)
-  const args = [WB, 'check', ...track, '--all', '--json', `--dir=${folder}`]
+  const args = [WB, 'check', ...scope, '--json', `--dir=${folder}`]
   const run = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 28 })
   if (!run.stdout)
     return { student, problem: run.stderr.split('\n')[0] || 'The grader was stopped.' }

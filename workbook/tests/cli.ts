@@ -6,7 +6,7 @@ import { PassThrough, Writable } from 'node:stream'
 import { onTestFinished } from 'vitest'
 import type { Io } from '../cli/command.ts'
 import { wb } from '../commands/dispatch.ts'
-import { milestoneOf, tasks } from '../course/index.ts'
+import { byFile, milestoneOf, tasks } from '../course/index.ts'
 import { parseRegions, replaceRegions } from '../regions.ts'
 import { copyWorkbook } from '../starter/copy.ts'
 import { removeFolder, temporaryFolder } from '../temporary.ts'
@@ -64,10 +64,16 @@ export function taskFile(root: string, id: string, folder = 'milestones'): strin
 
 /** Writes a task as a learner would. `change` is given each region's solution to alter. */
 export function writeTask(root: string, id: string, change = (solution: string) => solution) {
-  const file = taskFile(root, id)
-  const solved = parseRegions(readFileSync(taskFile(ROOT, id, 'solutions'), 'utf8'), file)
-  const written = replaceRegions(readFileSync(file, 'utf8'), file, ({ task, key }) =>
-    task === id ? change(solved.find((region) => region.key === key)?.body ?? '') : undefined,
-  )
-  writeFileSync(file, written)
+  const { folder, tasks } = milestoneOf(id)
+  for (const part of tasks.filter((task) => task.id === id).flatMap(byFile)) {
+    const file = join(root, 'milestones', folder, part.file)
+    const solved = parseRegions(
+      readFileSync(join(ROOT, 'solutions', folder, part.file), 'utf8'),
+      file,
+    )
+    const written = replaceRegions(readFileSync(file, 'utf8'), file, ({ task, key }) =>
+      task === id ? change(solved.find((region) => region.key === key)?.body ?? '') : undefined,
+    )
+    writeFileSync(file, written)
+  }
 }

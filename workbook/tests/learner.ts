@@ -38,7 +38,7 @@ export function learnerIn(root: string) {
     join(
       root,
       'milestones',
-      short.replace(/^m\d+/, (id) => milestoneOf(id).folder),
+      short.replace(/^(m\d+|electives)/, (id) => milestoneOf(id).folder),
     )
   const read = (short: string) => readFileSync(path(short), 'utf8')
   return {

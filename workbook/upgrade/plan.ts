@@ -29,6 +29,8 @@ export function planMilestones(older: Older, newest: string): Plan {
     const { folder, tasks } = milestone
     const to = `milestones/${folder}`
     const entries = readEntries(join(older.work, to))
+    // The older workbook has no such agent, so whatever the newer one holds stays.
+    if (entries.size === 0 && existsSync(join(newest, to))) continue
     const base = entries.size > 0 ? baseOf(older.given, folder) : new Map()
     planAgent(plan, to, entries, { base, fresh: pristineFolder(newest, milestone), tasks })
   }

@@ -79,7 +79,7 @@ async function faultOf(
     const ids = [...milestones, ...stages].flatMap((unit) =>
       [unit, ...unit.tasks].map(({ id }) => id),
     )
-    const stray = args.find((word) => /^[ms]\d+(\.\d+)?$/.test(word) && !ids.includes(word))
+    const stray = args.find((word) => /^[ems]\d+(\.\d+)?$/.test(word) && !ids.includes(word))
     return stray ? `The course has no ${stray}.` : strayAgentFlag(root, args[0], rest)
   } catch (error) {
     if (!(error instanceof UserError)) throw error

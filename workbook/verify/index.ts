@@ -15,6 +15,7 @@ import { second } from './second.ts'
 import { stagePages } from './stages.ts'
 import { standalone } from './standalone.ts'
 import { starters } from './starters.ts'
+import { subsets } from './subsets.ts'
 import { suites } from './suites.ts'
 import { transcripts } from './transcripts.ts'
 
@@ -31,6 +32,7 @@ export const PROOFS: Record<string, Proof> = {
   standalone,
   suites,
   ladder,
+  subsets,
   bugs,
   second,
   scratch,

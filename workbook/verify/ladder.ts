@@ -11,14 +11,16 @@ import { type Claim, describeTest, failuresOf, type Proof, solutionOf } from './
 export const ladder: Proof = {
   summary: 'Filling tasks 1 to k makes exactly those green',
   claims: (root, chosen) =>
-    chosen.flatMap((milestone) =>
-      milestone.tasks.map(
-        (task, filled): Claim => ({
-          label: `${milestone.id} filled up to, but not including, ${task.id}`,
-          faults: ({ runner }) => climb(root, runner, milestone, filled),
-        }),
+    chosen
+      .filter(({ isElective }) => !isElective)
+      .flatMap((milestone) =>
+        milestone.tasks.map(
+          (task, filled): Claim => ({
+            label: `${milestone.id} filled up to, but not including, ${task.id}`,
+            faults: ({ runner }) => climb(root, runner, milestone, filled),
+          }),
+        ),
       ),
-    ),
 }
 
 async function climb(root: string, runner: Runner, milestone: Milestone, filled: number) {

@@ -1,6 +1,7 @@
 // Proves that each lesson has all its parts, and gives no answer away outside a fold.
 
 import { join } from 'node:path'
+import { lessonOf, pageOf } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
 import { findBlocks } from '../docs/blocks.ts'
 import { lineAt, withoutCode, withoutFences } from '../docs/markdown.ts'
@@ -36,11 +37,18 @@ const PARTS: Record<string, (text: string, milestone: Milestone) => Needs> = {
 export const lessons: Proof = {
   summary: 'Each lesson has all its parts and a roadmap entry, and shows no solution unfolded',
   claims: (root, chosen) =>
-    chosen.map((milestone) => ({ label: milestone.id, faults: () => faultsOf(root, milestone) })),
+    chosen.map((milestone) => ({
+      label: milestone.id,
+      faults: () =>
+        milestone.isElective
+          ? milestone.tasks.flatMap((task) =>
+              faultsOf(root, lessonOf(task.id), { ...milestone, tasks: [task] }),
+            )
+          : faultsOf(root, pageOf(milestone), milestone),
+    })),
 }
 
-function faultsOf(root: string, milestone: Milestone): string[] {
-  const page = `docs/lessons/${milestone.folder}.md`
+function faultsOf(root: string, page: string, milestone: Milestone): string[] {
   const text = readText(join(root, page))
   if (text === undefined) return [`${page} is missing.`]
   const entry = `<!-- course ${milestone.id} -->`

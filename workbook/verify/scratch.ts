@@ -72,12 +72,16 @@ function referenceClaim(root: string, stage: Stage): Claim {
   }
 }
 
+function passesEveryStage(root: string, { id, folder }: Milestone): Claim {
+  return {
+    label: `the ${id} solution passes every stage`,
+    faults: () => failures(ofFile(root, `solutions/${folder}/main.ts`), tasksOf(stages)),
+  }
+}
+
 function wholeTrackClaims(root: string, last: Milestone): Claim[] {
   return [
-    {
-      label: `the ${last.id} solution passes every stage`,
-      faults: () => failures(ofFile(root, `solutions/${last.folder}/main.ts`), tasksOf(stages)),
-    },
+    passesEveryStage(root, last),
     {
       label: 'with plain requests, the last reference passes all but streaming',
       faults: ({ scratch }) =>
@@ -91,7 +95,7 @@ function wholeTrackClaims(root: string, last: Milestone): Claim[] {
 
 export const scratch: Proof = {
   summary:
-    'An empty file passes no stage, each reference passes just its own and earlier, and m9 all',
+    'An empty file passes no stage, each reference passes just its own and earlier, and m9 and the electives all',
   claims(root, chosen) {
     const empty: Claim = {
       label: 'an empty file passes no check',
@@ -107,9 +111,10 @@ export const scratch: Proof = {
     }
     const last = chosen.find(({ id }) => id === 'm9')
     return [
-      empty,
+      ...(stagesOf(chosen).length > 0 ? [empty] : []),
       ...stagesOf(chosen).map((stage) => referenceClaim(root, stage)),
       ...(last ? wholeTrackClaims(root, last) : []),
+      ...chosen.filter(({ isElective }) => isElective).map((each) => passesEveryStage(root, each)),
     ]
   },
 }

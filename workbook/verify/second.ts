@@ -7,7 +7,11 @@ import { hasSecond, secondSolution } from './second-solution.ts'
 
 export const second: Proof = {
   summary: 'The second solution, in workbook/second/, type-checks and passes the core tests',
-  claims(root, chosen) {
+  claims(root, named) {
+    const chosen = named.filter(
+      ({ isElective, tasks }) => !isElective || tasks.some((task) => hasSecond(root, task)),
+    )
+    if (chosen.length === 0) return []
     const types: Claim = {
       label: 'type-check',
       faults: (bench) =>

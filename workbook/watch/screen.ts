@@ -3,7 +3,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Paint } from '../cli/output.ts'
 import { shellWord, wrapped } from '../cli/text.ts'
-import { nameOf, trackOf, unitAfter } from '../course/index.ts'
+import { isElective, nameOf, trackOf, unitAfter } from '../course/index.ts'
 import type { Unit } from '../course/types.ts'
 import { tasksPassed } from '../grader/progress.ts'
 import {
@@ -34,7 +34,7 @@ export interface View {
 }
 
 export function overview(paint: Paint, root: string, unit: Unit, grade: View['grade']): string {
-  const track = trackOf(unit.id)
+  const track = trackOf(unit.id).filter(({ id }) => isElective(id) === isElective(unit.id))
   const total = track.reduce((sum, { tasks }) => sum + tasks.length, 0)
   const passed = track.reduce((sum, each) => sum + tasksPassed(root, each), 0)
   const filled = Math.ceil((passed / total) * BAR)

@@ -1,12 +1,14 @@
-// The agent's start, and its cost a round, against scripts that use the SDK and nothing else.
+// The agent's start, and its cost a round, against scripts that use the SDK and nothing else, and
+// against m9, which shows what the electives cost while they are not in use.
 
 import assert from 'node:assert/strict'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { buildAgent } from '../../build/bundle.ts'
 import { call } from '../../fake/replies.ts'
 import { writeAtomic } from '../../files.ts'
-import type { Rows } from '../race.ts'
+import { ROOT, type Rows } from '../race.ts'
 import { installAgent, record, replay } from '../replay.ts'
 
 const ROUNDS = 200
@@ -28,6 +30,10 @@ async function bundleBare(name: string, scratch: string): Promise<string> {
   return join(scratch, 'bundle/bare.mjs')
 }
 
+function bundleSolution(folder: string, scratch: string): Promise<string> {
+  return buildAgent(join(ROOT, 'solutions', folder), join(scratch, folder), 'agent')
+}
+
 function makeProject(scratch: string): string {
   mkdirSync(join(scratch, 'project/.git'), { recursive: true })
   writeAtomic(join(scratch, 'project/AGENT.md'), 'Run the tests before you finish.\n')
@@ -46,6 +52,14 @@ export const start: Rows = async function* (scratch) {
     pairs: 31,
     ours: side([installAgent(scratch), '-p', 'Go.']),
     theirs: side([await bundleBare('request.ts', scratch)]),
+  }
+  yield {
+    what: "The electives' agent, start to first request",
+    against: "m9's",
+    limit: 1.1,
+    pairs: 31,
+    ours: side([await bundleSolution('electives', scratch), '-p', 'Go.']),
+    theirs: side([await bundleSolution('m9-mcp', scratch), '-p', 'Go.']),
   }
 }
 
@@ -69,12 +83,21 @@ export const rounds: Rows = async function* (scratch) {
     }
     return (arrivals[ROUNDS] - arrivals[0]) / ROUNDS
   }
+  const flags = ['--max-turns', `${ROUNDS + 1}`, '-p', 'Go.']
   yield {
     what: `\`mini-agent\`, a round, over ${ROUNDS} rounds`,
     against: 'a bare SDK loop doing the same reads',
     limit: 1.3,
     pairs: 9,
-    ours: side([installAgent(scratch), '--max-turns', `${ROUNDS + 1}`, '-p', 'Go.']),
+    ours: side([installAgent(scratch), ...flags]),
     theirs: side([await bundleBare('loop.ts', scratch)]),
+  }
+  yield {
+    what: "The electives' agent, a round",
+    against: "m9's",
+    limit: 1.1,
+    pairs: 9,
+    ours: side([await bundleSolution('electives', scratch), ...flags]),
+    theirs: side([await bundleSolution('m9-mcp', scratch), ...flags]),
   }
 }

@@ -36,11 +36,10 @@ export async function grade(
   const { only: tasks = milestone.tasks, first, signal } = options
   const isOwn = (test: TestName): boolean => tasks.some(({ id }) => id === test.task)
   const isEarlier = (test: TestName): boolean => !belongsTo(milestone, test.task)
-  const isBlank = (task: Task): boolean => isUntouched(task, files.get(task.file))
-  const blank = tasks.filter(isBlank)
+  const blank = tasks.filter((task) => isUntouched(task, files.get(task.file)))
   // An elective that is left out has nothing to tell, and must not hold up the others.
   const leftOut = tasks.filter(
-    (task) => unmetNeeds(task) || (milestone.isElective && byFile(task).every(isBlank)),
+    (task) => unmetNeeds(task) || (milestone.isElective && blank.includes(task)),
   )
 
   // A test that never ends stops the run, so the tests that decide a verdict come first.

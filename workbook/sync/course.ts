@@ -53,7 +53,7 @@ export function courseFor(
   ])
   const goal = `**Goal.** ${summary} Read ${lesson('the lesson', milestone)} first.`
   const subtitle = subtitleOf(readText(join(root, pageOf(milestone))) ?? '')
-  const heading = `## ${id}: ${title}${subtitle ? `\n\n_${subtitle}_` : ''}`
+  const heading = `## ${milestone.isElective ? 'The electives' : id}: ${title}${subtitle ? `\n\n_${subtitle}_` : ''}`
   return `${heading}\n\n${goal}\n\n${table(['Task', 'What', 'File'], rows)}\n`
 }
 

@@ -1,7 +1,7 @@
 // What an upgrade makes of each kind of edit to the first release. slow/upgrade.test.ts has whole journeys.
 
 import { expect, test } from 'vitest'
-import { milestoneOf, milestones, through } from '../course/index.ts'
+import { milestoneOf, required, through } from '../course/index.ts'
 import { readAgent } from '../files.ts'
 import { pristine } from '../starter/pristine.ts'
 import { upgradeAgent } from '../upgrade/agent.ts'
@@ -31,11 +31,11 @@ function upgraded(id: string, edits: Record<string, string | string[]>) {
   return { files: Object.fromEntries(files), moved: words(moved), lost: words(lost) }
 }
 
-test.each(milestones)('an untouched $id becomes the new starter', ({ id }) => {
+test.each(required)('an untouched $id becomes the new starter', ({ id }) => {
   expect(upgraded(id, {})).toEqual({ files: {}, moved: [], lost: [] })
 })
 
-test.each(milestones)("whatever a task's file of $id imported is still there", (milestone) => {
+test.each(required)("whatever a task's file of $id imported is still there", (milestone) => {
   const old = releasedFolder(`solutions/${milestone.folder}`)
   const exports = new Exports(readAgent(`${ROOT}/solutions/${milestone.folder}`))
   for (const { file } of through(milestone).flatMap(({ tasks }) => tasks)) {

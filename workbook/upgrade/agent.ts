@@ -1,6 +1,7 @@
 // Moves a learner's work on one agent from an older version of its given code to the newest.
 
 import { UserError } from '../cli/errors.ts'
+import { byFile } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import type { Files } from '../files.ts'
 import { parseRegions, type Region, replaceRegions } from '../regions.ts'
@@ -206,7 +207,8 @@ function chooser(path: string, old: string, mine: string, fresh: string, tasks: 
   return ({ key, task, name }: Region): string | undefined => {
     const body = own.get(key)
     if (body === undefined) return given.get(key)
-    const blank = tasks.find(({ id }) => id === task)?.blanks[name]
+    const blank = tasks.flatMap(byFile).find(({ id, blanks }) => id === task && name in blanks)
+      ?.blanks[name]
     const isUntouched = blank
       ? codeOf(withoutBlankType(body)) === codeOf(withoutBlankType(blank.code))
       : unformatted(body) === unformatted(was.get(key) ?? '')

@@ -1,0 +1,94 @@
+// The electives' track: any subset is graded, and the commands treat a feature and its wiring as one.
+
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { milestoneOf, required } from '../course/index.ts'
+import { writeAtomic } from '../files.ts'
+import { unmetNeeds } from '../grader/needs.ts'
+import { freshTree } from '../init/copy.ts'
+import { cutDown } from '../init/handout.ts'
+import { pristineFolder } from '../starter/pristine.ts'
+import { planCode } from '../sync/code.ts'
+import { planFromCopy } from '../upgrade/plan.ts'
+import { ROOT, scratchFolder, writeTask } from './cli.ts'
+import { learnerIn, smallWorkbook } from './learner.ts'
+
+const [m9, electives] = ['m9', 'electives'].map(milestoneOf)
+
+/** Only the last two agents, which is quick to make. */
+function lastTwo() {
+  const root = scratchFolder()
+  for (const milestone of [m9, electives]) {
+    const solution = join('solutions', milestone.folder)
+    cpSync(join(ROOT, solution), join(root, solution), { recursive: true })
+    for (const [path, text] of pristineFolder(ROOT, milestone)) {
+      writeAtomic(join(root, 'milestones', milestone.folder, path), text)
+    }
+  }
+  return learnerIn(root)
+}
+
+test('the course proper keeps its 42 tasks', () => {
+  expect(required.flatMap(({ tasks }) => tasks)).toHaveLength(42)
+})
+
+test('next carries m9 in, and reset and restore take one elective with its wiring', async () => {
+  const me = lastTwo()
+  me.finish('m9')
+  expect((await me.wb('next')).stdout).toContain('m9-mcp → electives')
+  expect(me.read('electives/hooks/run.ts')).toContain('// my m9.4')
+
+  writeTask(me.root, 'e4')
+  const withSkills = me.snapshot()
+  writeTask(me.root, 'e3')
+  const withBoth = me.snapshot()
+  expect(me.read('electives/electives.ts')).toMatch(/^ {2}parallel,$/m)
+  expect((await me.wb('diff e3')).stdout).not.toMatch(/^@@/m)
+  expect((await me.wb('hint E3 3')).stdout).toMatch(/function parallel.*e3 wiring\n\s+parallel,/s)
+
+  await me.wb('next m9')
+  expect(me.snapshot()).toEqual(withBoth)
+  await me.wb('reset e3')
+  expect(me.snapshot()).toEqual(withSkills)
+  await me.wb('restore electives')
+  expect(me.snapshot()).toEqual(withBoth)
+  expect((await me.wb('reset e9')).stderr).toContain('e8  Another provider')
+})
+
+test('an upgrade from a workbook with no electives leaves those that are here alone', () => {
+  const { changes } = planFromCopy(ROOT, smallWorkbook().root)
+  expect([...changes.keys()].filter((path) => path.includes('/electives/'))).toEqual([])
+})
+
+test("sync never overwrites an edit to the electives' copy of a file", () => {
+  const { root } = lastTwo()
+  writeAtomic(join(root, 'solutions/electives/core/agent.ts'), '// An edit.\n')
+  expect(() => planCode(root, [{ ...m9, changes: [] }, electives])).toThrow(
+    'solutions/electives/core/agent.ts differs from solutions/m9-mcp/core/agent.ts',
+  )
+})
+
+test('a handout that stops at m9 has nothing of the electives', () => {
+  const tree = freshTree(ROOT)
+  cutDown(tree, m9, false)
+  const left = [...tree].filter(([path]) => /\belectives\b/.test(path))
+  expect(left.filter(([, text]) => !String(text).startsWith('// Left out'))).toEqual([])
+  expect(String(tree.get('workbook/course/index.ts'))).not.toContain('as electives')
+})
+
+test('a missing program is named, with how to get it', () => {
+  const bin = scratchFolder()
+  writeAtomic(join(bin, 'present'), '')
+  const needing = (...names) => ({
+    id: 'e7',
+    needs: { programs: { [process.platform]: names }, advice: 'Install it.' },
+  })
+  vi.stubEnv('PATH', bin)
+  const said = [needing('present', 'absent'), needing('present')].map(unmetNeeds)
+  vi.unstubAllEnvs()
+  expect(said).toEqual([
+    'e7 needs absent, which this machine does not have. Install it.',
+    undefined,
+  ])
+})

@@ -57,7 +57,9 @@ export function withTodoImport(path: string, text: string): string {
 }
 
 function todoFile({ folder, tasks }: Milestone): string {
-  const rows = tasks.map(({ id, file }) => `  '${id}': 'milestones/${folder}/${file}',\n`)
+  // Quoted as the formatter would.
+  const key = (id: string) => (id.includes('.') ? `'${id}'` : id)
+  const rows = tasks.map(({ id, file }) => `  ${key(id)}: 'milestones/${folder}/${file}',\n`)
   const template = plainText(readFileSync(new URL('todo.ts', import.meta.url), 'utf8'))
   return template.replace('= {}', `= {\n${rows.join('')}}`)
 }

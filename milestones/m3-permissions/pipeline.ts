@@ -2,6 +2,7 @@ import type { Services } from './chat.ts'
 import { chain, type Middleware } from './core/chain.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
+import { showProgress } from './interaction/progress.ts'
 import { gate } from './permissions/gate.ts'
 
 type ToolLayers = Pick<Services, 'policy' | 'terminal'>
@@ -10,5 +11,6 @@ export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool>
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))
   return chain<Tool>([
     checkPermission, // The input is valid by now, and nothing has happened yet.
+    showProgress(terminal),
   ])
 }

@@ -6,6 +6,7 @@ import { chain, type Middleware } from './core/chain.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
+import { showProgress } from './interaction/progress.ts'
 import { gate } from './permissions/gate.ts'
 import { checkSyntax } from './tools/check.ts'
 import { recoverPath } from './tools/recover.ts'
@@ -17,6 +18,7 @@ export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool>
   return chain<Tool>([
     recoverPath, // First, so that the gate judges the real path.
     checkPermission, // The input is valid by now, and nothing has happened yet.
+    showProgress(terminal),
     checkSyntax,
   ])
 }

@@ -5,7 +5,7 @@ import { type Run, runCall } from './core/calls.ts'
 import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import { describeTool, type Tool } from './core/tool.ts'
-import { hooksFor } from './extensions.ts'
+import { hooksFor, reportUnmatched } from './extensions.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
 import type { App } from './interaction/repl.ts'
@@ -43,6 +43,7 @@ export function startChat(services: Services, session: Session) {
   const { canRead } = policy
   policy.forget()
   const readFileState = new ReadFileState()
+  readFileState.isResumed = session.history.length > 0
   const outputDir = projectDataDir('output', folders)
   const memory = loadMemory(folders, settings.trusted, canRead, emit)
   const system = systemPrompt(surroundings(cwd), memory) + savedOutputSection(outputDir)
@@ -55,6 +56,7 @@ export function startChat(services: Services, session: Session) {
   const shared: Tool[] = [...BUILT_IN_TOOLS, task, ...mcp.tools].map(withMiddleware)
   // A subagent would write its own plan over ours.
   const tools = [...shared, withMiddleware(todoWriteTool(plan))]
+  reportUnmatched(tools, services)
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
   conversation.pinned = plan.pinned

@@ -6,6 +6,7 @@ import { chain, type Middleware } from './core/chain.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
+import { showProgress } from './interaction/progress.ts'
 import { gate } from './permissions/gate.ts'
 
 type ToolLayers = Pick<Services, 'policy' | 'terminal'>
@@ -14,6 +15,7 @@ export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool>
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))
   return chain<Tool>([
     checkPermission, // The input is valid by now, and nothing has happened yet.
+    showProgress(terminal),
   ])
 }
 

@@ -39,6 +39,7 @@ export function startChat(services: Services, session: Session) {
   const { canRead } = policy
   policy.forget()
   const readFileState = new ReadFileState()
+  readFileState.isResumed = session.history.length > 0
   const outputDir = projectDataDir('output', folders)
   const memory = loadMemory(folders, settings.trusted, canRead, emit)
   const system = systemPrompt(surroundings(cwd), memory) + savedOutputSection(outputDir)

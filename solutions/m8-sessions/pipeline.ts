@@ -6,6 +6,7 @@ import { chain, type Middleware } from './core/chain.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
+import { showProgress } from './interaction/progress.ts'
 import { reportDenials, reportReplies } from './interaction/reporting.ts'
 import type { Screen } from './interaction/screen.ts'
 import { gate } from './permissions/gate.ts'
@@ -23,6 +24,7 @@ export function toolPipeline({ policy, terminal, undo, emit }: ToolLayers): Midd
     recoverPath, // First, so that the gate judges the real path.
     reportDenials([checkPermission], emit),
     undo.record, // Only what was allowed.
+    showProgress(terminal),
     checkSyntax,
   ])
 }

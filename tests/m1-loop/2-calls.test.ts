@@ -56,7 +56,7 @@ task('m1.2', () => {
   })
 
   core("the tool gets the schema's output, with defaults filled in", async () => {
-    const { runs } = await forecast(async () => 'Rain.', { city: 'Oslo', extra: true })
+    const { runs } = await forecast(async () => 'Rain.', { city: 'Oslo' })
 
     expect(runs[0]?.input, 'give `execute` the parsed input, not `call.input`').toEqual({
       city: 'Oslo',

@@ -24,7 +24,10 @@ export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Prom
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const tool = tools.find(({ name }) => name === call.name)
+  const tool = tools
+    .filter(({ name }) => name === call.name)
+    .map(strict)
+    .at(0)
   // #region m1.2 run-call
   // Return the tool's text as an `okResult`, and never throw. For an unknown tool, bad input or a
   // tool that fails, return an `errorResult` from which the model can correct itself.
@@ -32,6 +35,13 @@ async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Res
   const trusted = tool as Tool
   return todo('m1.2', okResult(call, await trusted.execute(trusted.schema.parse(call.input), ctx)))
   // #endregion
+}
+
+/** A parameter that the model made up must not be dropped in silence: it may be `dry_run`. */
+function strict(tool: Tool): Tool {
+  const { schema } = tool
+  const drops = schema instanceof z.ZodObject && !schema.def.catchall
+  return drops ? { ...tool, schema: schema.strict() } : tool
 }
 
 export function okResult(call: Call, text: string): Result {

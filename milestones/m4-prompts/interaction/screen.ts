@@ -6,6 +6,8 @@ import type { Io } from './io.ts'
 
 type Style = 'reset' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
 
+const COLOURS: Record<string, Style> = { '+': 'green', '-': 'red' }
+
 /** A terminal obeys control characters, so in text from outside we show them instead. */
 export function printable(text: string): string {
   return text
@@ -17,6 +19,7 @@ export function printable(text: string): string {
 }
 
 export class Screen {
+  lastPreview = ''
   readonly #io: Io
   #midLine = false
 
@@ -27,9 +30,10 @@ export class Screen {
   show: Emit = (event) => {
     if (event.type === 'text') this.#stream(event.text)
     if (event.type === 'notice') this.note(event.text, 'yellow')
-    if (event.type === 'call') this.note(describeCall(event.call), 'cyan')
+    const width = this.#io.stderr.columns || undefined
+    if (event.type === 'call') this.note(describeCall(event.call, width), 'cyan')
     if (event.type === 'result')
-      return this.note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+      this.note(describeResult(event.result, width), event.result.is_error ? 'red' : 'dim')
   }
 
   /** Lines that the person asked for. */
@@ -45,6 +49,12 @@ export class Screen {
     const safe = printable(text)
     const coloured = stderr.isTTY && !env.NO_COLOR
     stderr.write(`${coloured ? styleText(style, safe, { validateStream: false }) : safe}\n`)
+  }
+
+  /** A command, or a diff. */
+  preview(text: string): void {
+    for (const line of text.split('\n')) this.note(line, COLOURS[line[0]] ?? 'reset')
+    this.lastPreview = text
   }
 
   error(text: string): void {

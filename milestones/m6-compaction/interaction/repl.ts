@@ -1,6 +1,7 @@
 // Read a line, answer it, repeat. A line is a slash command or a prompt for the model.
 import { explain } from '../core/errors.ts'
 import type { Stop } from '../core/reply.ts'
+import type { Screen } from './screen.ts'
 import type { Terminal } from './terminal.ts'
 
 export interface Command {
@@ -49,7 +50,7 @@ export async function repl(app: App, terminal: Terminal): Promise<number> {
   }
 }
 
-function workOf(command: Command, args: string, screen: Terminal['screen']): Work {
+function workOf(command: Command, args: string, screen: Screen): Work {
   return async (signal) => {
     const result = command.run(args, signal)
     if (typeof result !== 'string') return (await result) ?? 'done'

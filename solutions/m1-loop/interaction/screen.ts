@@ -27,9 +27,10 @@ export class Screen {
   show: Emit = (event) => {
     if (event.type === 'text') this.#stream(event.text)
     if (event.type === 'notice') this.note(event.text, 'yellow')
-    if (event.type === 'call') this.note(describeCall(event.call), 'cyan')
+    const width = this.#io.stderr.columns || undefined
+    if (event.type === 'call') this.note(describeCall(event.call, width), 'cyan')
     if (event.type === 'result')
-      return this.note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+      this.note(describeResult(event.result, width), event.result.is_error ? 'red' : 'dim')
   }
 
   /** Lines that the person asked for. */

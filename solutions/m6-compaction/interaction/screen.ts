@@ -6,6 +6,8 @@ import type { Io } from './io.ts'
 
 type Style = 'reset' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
 
+const COLOURS: Record<string, Style> = { '+': 'green', '-': 'red' }
+
 /** A terminal obeys control characters, so in text from outside we show them instead. */
 export function printable(text: string): string {
   return text
@@ -17,6 +19,7 @@ export function printable(text: string): string {
 }
 
 export class Screen {
+  lastPreview = ''
   readonly #io: Io
   #midLine = false
 
@@ -29,9 +32,11 @@ export class Screen {
     // A subagent's words are for the agent that sent it, and not part of the answer.
     if (event.type === 'text' && !indent) this.#stream(event.text)
     if (event.type === 'notice') note(event.text, 'yellow')
-    if (event.type === 'call') note(describeCall(event.call), 'cyan')
+    const { columns } = this.#io.stderr
+    const width = columns ? columns - indent.length : undefined
+    if (event.type === 'call') note(describeCall(event.call, width), 'cyan')
     if (event.type === 'result')
-      note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+      note(describeResult(event.result, width), event.result.is_error ? 'red' : 'dim')
     if (event.type === 'subagent') this.show(event.event, `${indent}    `)
   }
 
@@ -48,6 +53,12 @@ export class Screen {
     const safe = printable(text)
     const coloured = stderr.isTTY && !env.NO_COLOR
     stderr.write(`${coloured ? styleText(style, safe, { validateStream: false }) : safe}\n`)
+  }
+
+  /** A command, or a diff. */
+  preview(text: string): void {
+    for (const line of text.split('\n')) this.note(line, COLOURS[line[0]] ?? 'reset')
+    this.lastPreview = text
   }
 
   error(text: string): void {

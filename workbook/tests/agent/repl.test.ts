@@ -4,10 +4,10 @@ import { httpError, promptOf } from '../../../tests/support/index.ts'
 import { LAST, solution } from './solution.ts'
 
 test('a server that always fails is given up on', async () => {
-  const run = await solution(LAST).ask('Hello', () => httpError(503), { maxRequests: 10 })
+  const run = await solution(LAST).ask('Hello', () => httpError(502), { maxRequests: 10 })
 
   expect(run.requests, 'wanted one request and three retries').toHaveLength(4)
-  expect(run.stderr, 'the failure should be shown').toContain('503')
+  expect(run.stderr, 'the failure should be shown').toContain('502')
   expect(run.exitCode).toBe(1)
 })
 

@@ -1,6 +1,6 @@
 // The wiring of other people's code: MCP servers and hooks, as far as this folder is trusted.
 import type { Services } from './chat.ts'
-import { PERMISSION_MODES } from './hooks/claude-code.ts'
+import { CLAUDE_CODE_NAMES, PERMISSION_MODES } from './hooks/claude-code.ts'
 import { parseHooks } from './hooks/config.ts'
 import { Hooks } from './hooks/hooks.ts'
 import { adaptAll } from './mcp/adapt.ts'
@@ -27,20 +27,26 @@ export function readExtensions(host: Host) {
 }
 
 export async function startMcp(configs: ServerConfig[], host: Host) {
-  const { settings, terminal, emit } = host
+  const { terminal, emit } = host
   const servers = await terminal.during(async (signal) => {
     const started = await startServers(configs, { ...serverHost(host), signal })
     // Ctrl-C while the agent is still starting means quit.
     if (signal.aborted) terminal.quit('SIGINT')
     return started
   })
-  const tools = adaptAll(servers, emit)
-  // We cannot know these names when the settings are read, so a misspelt one shows only now.
-  for (const rule of settings.deny.filter(({ name }) => name === 'tool')) {
-    if (tools.some(({ name }) => rule.matches({ kind: 'tool', target: name }))) continue
-    emit({ type: 'notice', text: `The deny rule ${rule.text} matches no tool. See /mcp.` })
+  return { servers, tools: adaptAll(servers, emit) }
+}
+
+/** We cannot know every tool when the settings are read, so a misspelt name shows only now. */
+export function reportUnmatched(tools: { name: string }[], { settings, hooks, emit }: Services) {
+  const names = [...tools.map(({ name }) => name), ...CLAUDE_CODE_NAMES]
+  const report = (what: string) => emit({ type: 'notice', text: `${what} matches no tool.` })
+  for (const { text, matches } of settings.deny.filter(({ name }) => name === 'tool')) {
+    if (!names.some((target) => matches({ kind: 'tool', target }))) report(`The deny rule ${text}`)
   }
-  return { servers, tools }
+  for (const { matcher, command } of hooks.filter(({ event }) => event.endsWith('ToolUse'))) {
+    if (!names.some((name) => matcher.test(name))) report(`The matcher of the hook "${command}"`)
+  }
 }
 
 export function hooksFor(session: Session, { hooks, policy, folders, env, emit }: Services): Hooks {

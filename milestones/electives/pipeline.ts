@@ -9,6 +9,7 @@ import { type Feature, partsOf } from './features/feature.ts'
 import { toolHooks } from './hooks/around-tool.ts'
 import type { Hooks } from './hooks/hooks.ts'
 import { askPerson } from './interaction/approval.ts'
+import { showProgress } from './interaction/progress.ts'
 import { reportDenials, reportReplies } from './interaction/reporting.ts'
 import type { Screen } from './interaction/screen.ts'
 import { gate } from './permissions/gate.ts'
@@ -34,6 +35,7 @@ export function toolPipeline(layers: ToolLayers): Middleware<Tool> {
     reportDenials([preToolUse, checkPermission], emit), // A hook may rewrite the input.
     undo.record, // Only what was allowed.
     postToolUse, // Inside undo, so that a formatter's change is undone too.
+    showProgress(terminal),
     checkSyntax,
     ...partsOf(features, 'tool'),
   ])

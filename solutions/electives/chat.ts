@@ -6,7 +6,7 @@ import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import { describeTool, type Tool } from './core/tool.ts'
-import { hooksFor } from './extensions.ts'
+import { hooksFor, reportUnmatched } from './extensions.ts'
 import { type Feature, partsOf } from './features/feature.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
@@ -47,6 +47,7 @@ export function startChat(services: Services, session: Session) {
   const { canRead } = policy
   policy.forget()
   const readFileState = new ReadFileState()
+  readFileState.isResumed = session.history.length > 0
   const outputDir = projectDataDir('output', folders)
   const memory = loadMemory(folders, settings.trusted, canRead, emit)
   const base = systemPrompt(surroundings(cwd), memory) + savedOutputSection(outputDir)
@@ -62,6 +63,7 @@ export function startChat(services: Services, session: Session) {
   // A subagent would write its own plan over ours.
   const own = [todoWriteTool(plan), ...partsOf(features, 'mainTools').flat()]
   const tools = [...shared, ...own.map(withMiddleware)]
+  reportUnmatched(tools, services)
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
   conversation.pinned = () => plan.pinned() + features.map((each) => each.pinned?.() ?? '').join('')

@@ -33,7 +33,7 @@ export async function main(io: Io): Promise<number> {
       return await repl(app, terminal)
     }
     return await attempt(async (signal) => {
-      const whole = await withPiped(expand(prompt, app.commands), { ...io, screen, signal })
+      const whole = await withPiped(expand(prompt, app.commands, screen), { ...io, screen, signal })
       return headless ? headless.turn(app, whole, signal) : app.turn(whole, signal)
     }, terminal)
   } catch (error) {

@@ -24,6 +24,8 @@ export class Compactor {
   readonly #model: Ask
   /** By the last message of each request, so a report lapses if that message is ever dropped. */
   #reports = new WeakMap<Message, Report['usage']>()
+  /** The size after the last try to compact. */
+  #sizeLeft = new WeakMap<Conversation, number>()
   #hasWarned = false
 
   constructor(model: Ask, window: number) {
@@ -42,7 +44,10 @@ export class Compactor {
     }
     // After a refusal any room helps. Before one, a summary must be worth what it costs.
     const compact = async () =>
-      (sent || this.#isWorthIt(conversation, emit)) && this.compact(conversation, signal, emit)
+      (sent || this.#isWorthIt(conversation, emit)) &&
+      this.compact(conversation, signal, emit).finally(() => {
+        if (!signal.aborted) this.#sizeLeft.set(conversation, this.size(conversation))
+      })
     // #region m6.4 trigger
     if (this.size(conversation) >= this.window * COMPACT_AT) {
       // The request may still fit, so a failure here need not end the turn.
@@ -100,7 +105,10 @@ export class Compactor {
   }
 
   /** Compaction shrinks only the history, which may not be what fills the window. */
-  #isWorthIt({ setup, messages }: Conversation, emit: Emit): boolean {
+  #isWorthIt(conversation: Conversation, emit: Emit): boolean {
+    const { setup, messages } = conversation
+    const growth = this.size(conversation) - (this.#sizeLeft.get(conversation) ?? 0)
+    if (growth >= 0 && growth < this.window * LEAST_FREED) return false
     if (estimate(setup) <= this.window * MOST_LEFT) return true
     const parts = `The system prompt (${estimate(setup.system)} tokens) and the tools (${estimate(setup.tools)})`
     const text = `${parts} fill most of the window of ${this.window}, and compaction cannot shrink them. Shorten the files in /memory, or use fewer tools.`

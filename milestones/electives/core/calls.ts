@@ -25,7 +25,10 @@ export async function runCall(call: Call, tools: Tool[], ctx: TurnContext): Prom
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const tool = tools.find(({ name }) => name === call.name)
+  const tool = tools
+    .filter(({ name }) => name === call.name)
+    .map(strict)
+    .at(0)
   // #region m1.2 run-call
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ')
@@ -41,6 +44,13 @@ async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Res
     return errorResult(call, messageOf(error))
   }
   // #endregion
+}
+
+/** A parameter that the model made up must not be dropped in silence: it may be `dry_run`. */
+function strict(tool: Tool): Tool {
+  const { schema } = tool
+  const drops = schema instanceof z.ZodObject && !schema.def.catchall
+  return drops ? { ...tool, schema: schema.strict() } : tool
 }
 
 export function okResult(call: Call, text: string): Result {

@@ -19,7 +19,7 @@ export async function withRetries<T>(send: Send<T>, signal: AbortSignal, emit: E
     try {
       return await send()
     } catch (error) {
-      const isBusy = error instanceof APIError && [429, 529].includes(statusOf(error))
+      const isBusy = error instanceof APIError && [429, 503, 529].includes(statusOf(error))
       const most = isBusy ? MAX_RETRIES_WHEN_BUSY : MAX_RETRIES
       const wait = retryAfterMs(error) || Math.min(FIRST_WAIT_MS * 2 ** (retry - 1), MAX_BACKOFF_MS)
       if (signal.aborted || retry > most || wait > MAX_WAIT_MS || !isRetryable(error)) throw error

@@ -93,14 +93,15 @@ export function readAnswer(event: HookEvent, result: ProcessResult): HookAnswer 
   const onExitZero = result.code === 2 ? [] : [...COMMON_KEYS, 'additionalContext']
   const obeyed = ['hookEventName', ...onExitZero, ...(SPECIFIC_KEYS[event] ?? [])]
   const ignored = ignoredKeys(given, obeyed, `a ${event} hook's answer`)
-  return ignored ? { ...answer, message: `${answer.message ?? ''}\n${ignored}` } : answer
+  const why = permissionDecision === 'ask' && permissionDecisionReason
+  return { ...answer, message: [answer.message, why, ignored].filter(Boolean).join('\n') }
 }
 
 /** Undefined for plain text. JSON of the wrong shape must not pass unseen, so it becomes a message. */
 function parseOutput(stdout: string): z.infer<typeof outputSchema> | undefined {
   // Trimming also drops a byte order mark, which JSON.parse would refuse.
   const json = stdout.trim()
-  if (!json.startsWith('{')) return undefined
+  if (!/^\{|\{\s*"(decision|continue|hookSpecificOutput)"/.test(json)) return undefined
   const systemMessage = `A hook printed JSON that was not understood: ${stdout}`
   return tryOr(outputSchema.parse({ systemMessage }), () => outputSchema.parse(JSON.parse(json)))
 }
@@ -111,14 +112,19 @@ export function combine(answers: HookAnswer[]): HookAnswer {
     const texts = answers.flatMap((answer) => answer[key] ?? [])
     return texts.length > 0 ? clip(texts.join('\n').trim(), MAX_TEXT_CHARS) : undefined
   }
+  // Hooks run side by side, so neither of two rewrites has seen the other, and one may be a redaction.
+  const clash = (key: 'input' | 'output') =>
+    new Set(answers.flatMap((answer) => JSON.stringify(answer[key]) ?? [])).size > 1
+      ? `Two hooks rewrote this call's ${key}, so it is withheld. The user must merge them.`
+      : undefined
   const permissions = answers.map(({ permission }) => permission)
   return {
-    block: joined('block'),
+    block: joined('block') ?? clash('input'),
     context: joined('context'),
     message: joined('message'),
     halt: joined('halt'),
     input: answers.findLast(({ input }) => input)?.input,
-    output: answers.findLast(({ output }) => output !== undefined)?.output,
+    output: clash('output') ?? answers.findLast(({ output }) => output !== undefined)?.output,
     permission: permissions.includes('ask') ? 'ask' : permissions.find(Boolean),
   }
 }

@@ -17,6 +17,8 @@ const CLAUDE_CODE_TOOLS: Record<string, [name: string, parameters?: Renames] | u
   todo_write: ['TodoWrite'],
 }
 
+export const CLAUDE_CODE_NAMES = Object.values(CLAUDE_CODE_TOOLS).flatMap((twin) => twin?.[0] ?? [])
+
 export const PERMISSION_MODES = {
   default: 'default',
   'accept-edits': 'acceptEdits',

@@ -52,11 +52,12 @@ export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): Cu
   for (const root of new Set([realPath(folders.home), ...projectFolders(folders.cwd)])) {
     const folder = join(root, '.agent', 'commands')
     if (!existsSync(folder) || !statSync(folder).isDirectory()) continue
-    const entries = readdirSync(folder).filter((entry) => /\.md$/i.test(entry))
+    const entries = readdirSync(folder).filter((entry) => /\.md$|^[^.]+$/i.test(entry))
     for (const entry of entries.sort()) {
       const file = join(folder, entry)
       const name = entry.slice(0, -3).trim().toLowerCase().replace(/\s+/g, '-')
       try {
+        if (!/\.md$/i.test(entry)) throw new Error('a command is a .md file, not in a subfolder.')
         if (!parseCommand(`/${name}`)) throw new Error('name it with letters, digits, - and _.')
         if (root !== realPath(folders.home) && !trusted && !isInside(root, realPath(file))) {
           throw new Error('it leads outside this project. To allow it, use --trust.')

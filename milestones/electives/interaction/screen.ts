@@ -7,6 +7,8 @@ import { Spinner } from './spinner.ts'
 
 type Style = 'reset' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
 
+const COLOURS: Record<string, Style> = { '+': 'green', '-': 'red' }
+
 /** A terminal obeys control characters, so in text from outside we show them instead. */
 export function printable(text: string): string {
   return text
@@ -19,22 +21,30 @@ export function printable(text: string): string {
 
 export class Screen {
   readonly spinner: Spinner
+  lastPreview = ''
   readonly #io: Io
   #midLine = false
+  #isTextOver = false
 
   constructor(io: Io) {
     this.#io = io
-    this.spinner = new Spinner(io.stderr, () => !this.#midLine)
+    this.spinner = new Spinner(io.stderr, () => {
+      if (this.#isTextOver) this.endLine()
+      return !this.#midLine
+    })
   }
 
   show = (event: AgentEvent, indent = ''): void => {
     const note = (text: string, style: Style) => this.note(text.replace(/^/gm, indent), style)
     // A subagent's words are for the agent that sent it, and not part of the answer.
     if (event.type === 'text' && !indent) this.#stream(event.text)
+    if (event.type === 'calling') this.#isTextOver = true
     if (event.type === 'notice') note(event.text, 'yellow')
-    if (event.type === 'call') note(describeCall(event.call), 'cyan')
+    const { columns } = this.#io.stderr
+    const width = columns ? columns - indent.length : undefined
+    if (event.type === 'call') note(describeCall(event.call, width), 'cyan')
     if (event.type === 'result')
-      note(describeResult(event.result), event.result.is_error ? 'red' : 'dim')
+      note(describeResult(event.result, width), event.result.is_error ? 'red' : 'dim')
     if (event.type === 'subagent') this.show(event.event, `${indent}    `)
   }
 
@@ -53,12 +63,19 @@ export class Screen {
     stderr.write(`${coloured ? styleText(style, safe, { validateStream: false }) : safe}\n`)
   }
 
+  /** A command, or a diff. */
+  preview(text: string): void {
+    for (const line of text.split('\n')) this.note(line, COLOURS[line[0]] ?? 'reset')
+    this.lastPreview = text
+  }
+
   error(text: string): void {
     this.note(text, 'red')
   }
 
   endLine(): void {
     this.spinner.clear()
+    this.#isTextOver = false
     if (this.#midLine) this.#stream('\n')
   }
 

@@ -4,10 +4,12 @@ import { EnvHttpProxyAgent } from 'undici'
 /** A `fetch` that uses the proxy that `env` names, and leaves time limits to its caller. */
 export function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
   const setting = (name: string) => env[name.toLowerCase()] || env[name] || ''
+  // As for curl, a proxy with no scheme speaks HTTP.
+  const proxy = (name: string) => setting(name).replace(/^(?!$|\w+:\/\/)/, 'http://')
   const noProxy = setting('NO_PROXY')
   const dispatcher: unknown = new EnvHttpProxyAgent({
-    httpProxy: setting('HTTP_PROXY'),
-    httpsProxy: setting('HTTPS_PROXY'),
+    httpProxy: proxy('HTTP_PROXY'),
+    httpsProxy: proxy('HTTPS_PROXY'),
     noProxy: noProxy === '*' ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`,
     headersTimeout: 0,
     bodyTimeout: 0,

@@ -41,7 +41,12 @@ export function inFormatOf(file: string, name: string, content: string): string 
     throw new Error(`${name} is not UTF-8 text, so a rewrite would damage it. Ask the user.`)
   }
   const old = bytes.toString()
-  const isCrlf = old.split('\r\n').length > old.split(/(?<!\r)\n/).length
+  const usual = old.split('\r\n').length > old.split(/(?<!\r)\n/).length ? '\r\n' : '\n'
+  // In a file with both kinds, each line that stays keeps its own.
+  const endings = new Map(
+    [...old.matchAll(/^\ufeff?(.*)(\r?\n)/gm)].map(([, line, end]) => [line, end]),
+  )
+  const withEnding = (_: string, line: string) => line + (endings.get(line) ?? usual)
   const mark = old.startsWith('\ufeff') && !content.startsWith('\ufeff') ? '\ufeff' : ''
-  return mark + (isCrlf ? content.replace(/\r?\n/g, '\r\n') : content)
+  return mark + (old.includes('\r\n') ? content.replace(/^(.*)\r?\n/gm, withEnding) : content)
 }

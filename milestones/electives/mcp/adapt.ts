@@ -61,7 +61,9 @@ function reconnecting(name: string, remote: McpTool, server: Server): Tool {
         return await call()
       } catch (error) {
         // Only an expired HTTP session tells us that the call did not run, and so can be repeated.
-        if (Object(error).status === 404) return server.restart(ctx.signal).then(call)
+        const { status, message } = Object(error)
+        const isExpired = status === 404 || (status === 400 && /session/i.test(message))
+        if (isExpired) return server.restart(ctx.signal).then(call)
         if (server.client.transport) throw error
         const lost = 'The server stopped, so the call may or may not have run.'
         throw new Error(`${lost} The next call restarts it.\n${server.log}`)

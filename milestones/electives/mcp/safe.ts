@@ -24,11 +24,24 @@ export function safeName(server: string, tool: string, taken: Names): string {
 /** The schema with any union at its root merged into one object. Throws if it cannot be repaired. */
 export function safeSchema(schema: Schema): Schema {
   const { anyOf, oneOf, allOf, $schema: _, ...root } = schema
-  const branches = [anyOf, oneOf, allOf].flat() as (Schema | undefined)[]
-  const properties = Object.assign({}, ...[...branches, root].map((part) => part?.properties))
+  const properties: Schema = {}
+  for (const branch of [anyOf, oneOf, allOf, root].flat()) {
+    const [, group, name] = `${Object(branch).$ref}`.split('/')
+    const part = Object(schema[group])[name] ?? branch
+    for (const [key, value] of Object.entries(part?.properties ?? {})) {
+      properties[key] = Object.hasOwn(properties, key) ? { anyOf: [properties[key], value] } : value
+    }
+  }
   const bad = Object.keys(properties).find((key) => !/^[\w.-]{1,64}$/.test(key))
   if (bad !== undefined) throw new Error(`the API would refuse its parameter "${bad}".`)
   return { ...root, type: 'object', properties }
+}
+
+/** Repairs a list of tools as it arrives. The library would refuse all of it for one schema of `{}`. */
+export function withObjectSchemas(message: object): void {
+  const { tools } = Object(message).result ?? {}
+  if (Array.isArray(tools))
+    for (const tool of tools) tool.inputSchema = { ...tool.inputSchema, type: 'object' }
 }
 
 /** If a tool's schema cannot be repaired, leave out that tool and keep the server's others. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { type Folders, realPath } from '../lib/folders.ts'
 import { globTest } from '../lib/glob.ts'
-import { isInside, normalizeName, resolvePath } from '../lib/paths.ts'
+import { isInside, normalizeName, repositoryRoot, resolvePath } from '../lib/paths.ts'
 import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
 import type { Action } from './actions.ts'
 import { simpleCommand } from './shell.ts'
@@ -16,7 +16,8 @@ export interface Rule {
 }
 
 /** Quotes, a list, a variable, a Windows path, or the home of another user. */
-const NOT_A_GLOB = /^[!"'`“”‘’]|,\s|\),|\)\s+\w+\(|\$[{A-Z]|%\w+%|\\(?![()[\]{}])|^~[^/$]*\w\//
+const NOT_A_GLOB =
+  /^[!"'`“”‘’]|^[^{]*,|\s[*.]|:\*$|,\s|\)\s+\w+\(|\$[{A-Z]|%\w+%|\\(?![()[\]{}])|^~[^/$]*\w\//
 const RULE_HELP = "Write bash(COMMAND), read(GLOB), write(GLOB) or a tool's name."
 const COMMAND_HELP = 'Name one command, with no operator, VAR= or quotes round it.'
 const GLOB_HELP = 'Give one glob, with / between folders, ~ for home, no quotes, variables or "!".'
@@ -86,6 +87,9 @@ function pathMatcher(pattern: string, list: 'allow' | 'deny', folders: Folders):
   const fold = (path: string) => (list === 'deny' ? normalizeName(path).toLowerCase() : path)
   // The pattern is also tried as a plain path, whatever characters it holds.
   const places = [{ root: exact, rest: '' }, ...globs.map((each) => splitGlob(each, folders))]
+  // "At any depth" must hold for the whole repository, wherever in it the agent was started.
+  const top = list === 'deny' && repositoryRoot(folders.cwd)
+  for (const rest of globs) if (top && rest.startsWith('**/')) places.push({ root: top, rest })
   const tests = places.map(({ root, rest }) => {
     const roots = [root, realPath(root)].map(fold)
     const below = rest && rest !== '**' ? globTest(fold(rest), `${fold(rest)}/**`) : () => true

@@ -52,7 +52,8 @@ async function requestOnce(request: Request, signal: AbortSignal, emit: Emit): P
   const idle = new AbortController()
   const timer = setTimeout(() => idle.abort(), Math.min(idleSeconds * 1000, LONGEST_TIMER_MS))
   const usage: Partial<Anthropic.Usage> = {}
-  const watch = watchEvents((reported) => {
+  const watch = watchEvents((reported, isCall) => {
+    if (isCall) emit({ type: 'calling' })
     timer.refresh()
     Object.assign(usage, reported)
   })

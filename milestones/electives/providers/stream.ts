@@ -2,7 +2,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Middleware } from '@anthropic-ai/sdk/core/middleware'
 
-type OnEvent = (usage?: Partial<Anthropic.Usage>) => void
+type OnEvent = (usage?: Partial<Anthropic.Usage>, isCall?: boolean) => void
 
 /** Calls `onEvent` for each event but a ping, with its usage if it has any. */
 export function watchEvents(onEvent: OnEvent): Middleware {
@@ -26,7 +26,7 @@ export function watchEvents(onEvent: OnEvent): Middleware {
 function inspect(line: string, onEvent: OnEvent): string {
   if (!line.startsWith('data:') || /"type": ?"ping"/.test(line)) return line
   if (!/"type": ?"message_(start|delta)"/.test(line)) {
-    onEvent()
+    onEvent(undefined, /"type": ?"input_json_delta"/.test(line))
     return line
   }
   const event = JSON.parse(line.slice('data:'.length))

@@ -54,7 +54,7 @@ Ids hold until the file changes. For a small file, another language or exact lin
     if (problem) {
       throw new Error(`${name}:${problem.line} does not parse: ${problem.message}. Use read_file.`)
     }
-    ctx.readFileState.record(file)
+    ctx.readFileState.record(file, 'part')
     if (text === '') return '(The file is empty.)'
 
     const lines = linesOf(text)

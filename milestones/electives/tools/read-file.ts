@@ -56,7 +56,9 @@ export const readFileTool = defineTool({
   async execute({ path, start_line, end_line = Infinity }, ctx) {
     const file = resolvePath(path, ctx)
     const text = readText(file, showPath(file, ctx))
-    ctx.readFileState.record(file)
-    return encodingNote(file, text) + page(linesOf(text), start_line, end_line)
+    const lines = linesOf(text)
+    const isAll = start_line === 1 && lines.length <= Math.min(end_line, MAX_LINES)
+    ctx.readFileState.record(file, isAll && text.length < MAX_PAGE_CHARS ? 'all' : 'part')
+    return encodingNote(file, text) + page(lines, start_line, end_line)
   },
 })

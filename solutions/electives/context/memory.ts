@@ -106,9 +106,14 @@ export function loadMemory(
     return withImports(start, load, folders.home)
   })
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
-  const beside = starts.map(dirname).flatMap(namedIn)
+  const beside = [...new Set([join(folders.home, '.agent'), ...starts.map(dirname)])].flatMap(
+    namedIn,
+  )
   for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
-    emit({ type: 'notice', text: `Left out ${file}: a folder gives one file. Import it with @.` })
+    emit({
+      type: 'notice',
+      text: `Left out ${file}: a folder gives one file, and at home that is AGENT.md. Import it with @.`,
+    })
   }
   return memory
 }

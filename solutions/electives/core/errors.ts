@@ -32,7 +32,8 @@ export function statusOf(error: APIError): number {
 /** Did the request overflow the context window? There is no code for it, and each server has its own words. */
 export function isTooLong(error: unknown): boolean {
   if (!(error instanceof APIError) || statusOf(error) === 429) return false
-  const words = /(prompt|input) is too long|context[ _](size|length|window)|maximum model length/i
+  const words =
+    /(prompt|input) is too long|context[ _](size|length|window|limit)|(model|allowed) (length|token limit)/i
   return statusOf(error) === 413 || words.test(error.message)
 }
 
@@ -61,6 +62,7 @@ export function explain(error: unknown): string {
   const wait = `Wait ${seconds > 1 ? `${seconds} seconds` : 'a moment'} and try again.`
   const status = error instanceof APIError && (isTooLong(error) ? 413 : statusOf(error))
   let [, , next = wait] = API_ERRORS.find(([each]) => each === status) ?? []
+  if (/max_tokens/.test(error.message)) next = 'Try a lower --max-tokens.'
   if (error instanceof APIConnectionError) next = 'Check your network and ANTHROPIC_BASE_URL.'
   return `${causeOf(error)} ${next}`
 }

@@ -11,6 +11,8 @@ export type AgentEvent =
   | { type: 'spent'; usage: Partial<Anthropic.Usage> }
   /** `toolCallId` is that of the task call. The task tool adds it. */
   | { type: 'subagent'; event: AgentEvent; toolCallId?: string }
+  /** Part of a tool call has come. A long one takes a while, and has no text to show. */
+  | { type: 'calling' }
   | { type: 'reply'; reply: Anthropic.Message }
   /** That call was not allowed to run. */
   | { type: 'denied'; toolCallId: string }

@@ -1,4 +1,5 @@
 // PreToolUse and PostToolUse: the hooks on either side of a tool call.
+import { messageOf } from '../core/errors.ts'
 import { filesWrittenBy, type Tool, type ToolContext } from '../core/tool.ts'
 import type { Folders } from '../lib/folders.ts'
 import { describeProblem } from '../lib/json.ts'
@@ -41,7 +42,10 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
       if (updated?.error)
         throw new Error(`A hook made the input invalid, ${describeProblem(updated.error)}`)
       decisions.set(ctx, answer.permission)
-      return withNotes([answer.context], await tool.execute(updated?.data ?? input, ctx))
+      const result = await tool.execute(updated?.data ?? input, ctx).catch((error) => {
+        throw answer.context ? new Error(withNotes([answer.context], messageOf(error))) : error
+      })
+      return withNotes([answer.context], result)
     },
   })
 
@@ -53,7 +57,7 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
       const fired = fire('PostToolUse', tool, input, ctx, { tool_response: result })
       const answer = await fired.catch((): HookAnswer => ({ output: WITHHELD }))
       // A formatter's change is part of this write, and must not make the next edit look stale.
-      for (const file of filesWrittenBy(tool, input, ctx)) ctx.readFileState.record(file)
+      for (const file of filesWrittenBy(tool, input, ctx)) ctx.readFileState.record(file, 'part')
       return withNotes([answer.block, answer.context], answer.output ?? result)
     },
   })

@@ -4,7 +4,6 @@ import { preview } from '../permissions/preview.ts'
 import type { Terminal } from './terminal.ts'
 
 const NOBODY = 'nobody is here to approve it. It needs an allow rule or another --mode'
-const COLOURS = { '+': 'green', '-': 'red' } as const
 /** Neither a plain yes nor a reason to refuse: nothing, a slash command, or a yes with more words. */
 const UNCLEAR = /^($|\/|(y+|ye[aps]h?|a|always|ok|okay|sure)\b)/i
 
@@ -12,9 +11,7 @@ export function askPerson(terminal: Terminal): Approve {
   const { screen } = terminal
   return async (tool, input, { guarded, actions }, ctx) => {
     if (!terminal.canAsk) return { kind: 'no', reason: NOBODY }
-    for (const line of preview(tool, input, guarded, ctx).split('\n')) {
-      screen.note(line, COLOURS[line[0] as '+' | '-'] ?? 'reset')
-    }
+    screen.preview(preview(tool, input, guarded, ctx))
     if (guarded)
       screen.note('This reaches outside the folder, or touches a protected file.', 'yellow')
     const has = (wanted: string) => actions.some(({ kind }) => kind === wanted)

@@ -10,6 +10,6 @@ export interface Io {
   home: string
   stdin: Readable & { isTTY?: boolean }
   stdout: Writable & { isTTY?: boolean }
-  stderr: Writable & { isTTY?: boolean }
+  stderr: Writable & { isTTY?: boolean; columns?: number }
   onInterrupt(handler: (signal: SignalName) => void): void
 }

@@ -2,6 +2,7 @@
 import { explain } from '../core/errors.ts'
 import type { Stop } from '../core/reply.ts'
 import type { Info } from './headless.ts'
+import type { Screen } from './screen.ts'
 import type { Terminal } from './terminal.ts'
 
 export interface Command {
@@ -37,9 +38,11 @@ export function parseCommand(line: string): { name: string; args: string } | und
 }
 
 /** The prompt that `line` stands for, if it is a custom command, or else `line` itself. */
-export function expand(line: string, commands: Command[]): string {
+export function expand(line: string, commands: Command[], screen?: Screen): string {
   const { name, args = '' } = parseCommand(line.trim()) ?? {}
-  return commands.find((command) => command.name === name)?.prompt?.(args) ?? line
+  const prompt = commands.find((command) => command.name === name)?.prompt?.(args)
+  if (name && !prompt) screen?.note(`/${name} is no saved prompt, so it is sent as text.`, 'yellow')
+  return prompt ?? line
 }
 
 export async function repl(app: App, terminal: Terminal): Promise<number> {
@@ -60,7 +63,7 @@ export async function repl(app: App, terminal: Terminal): Promise<number> {
   }
 }
 
-function workOf(command: Command, args: string, screen: Terminal['screen']): Work {
+function workOf(command: Command, args: string, screen: Screen): Work {
   return async (signal) => {
     const result = command.run(args, signal)
     if (typeof result !== 'string') return (await result) ?? 'done'

@@ -1,4 +1,4 @@
-// A sign of life on a terminal, while the model thinks and there is nothing to show.
+// A sign of life on a terminal, while there is nothing else to show.
 import type { Io } from './io.ts'
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
@@ -14,13 +14,13 @@ export class Spinner {
     this.#hasRoom = hasRoom
   }
 
-  async during<T>(work: () => Promise<T>): Promise<T> {
+  async during<T>(work: () => Promise<T>, label = 'Waiting for the model'): Promise<T> {
     if (!this.#stderr.isTTY) return work()
     let frame = 0
     const timer = setInterval(() => {
       const seconds = Math.floor((++frame * FRAME_MS) / 1000)
       if (!this.#hasRoom()) return
-      this.#stderr.write(`\r${FRAMES[frame % FRAMES.length]} Waiting for the model (${seconds}s)`)
+      this.#stderr.write(`\r${FRAMES[frame % FRAMES.length]} ${label} (${seconds}s)`)
       this.#shown = true
     }, FRAME_MS)
     try {

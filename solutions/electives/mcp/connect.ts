@@ -3,7 +3,7 @@ import type { Client, Tool as McpTool, Transport } from '@modelcontextprotocol/c
 import { messageOf } from '../core/errors.ts'
 import { Output } from '../tools/output.ts'
 import type { ServerConfig, ServerHost } from './config.ts'
-import { safeTools } from './safe.ts'
+import { safeTools, withObjectSchemas } from './safe.ts'
 import { prepare } from './transport.ts'
 
 const START_TIMEOUT_MS = 30_000
@@ -50,6 +50,7 @@ export function startServers(configs: ServerConfig[], launch: Launch): Promise<S
     const tell = (text: string) => emit({ type: 'notice', text: `The MCP server ${name} ${text}` })
     const log = new Output()
     const { client, transport } = await prepare(config, cwd, env, log)
+    transport.onmessage = withObjectSchemas
     const slow = setTimeout(tell, SLOW_START_MS, 'is still starting.').unref()
     const { tools, error } = await initialize(client, transport, { signal, timeout })
     clearTimeout(slow)

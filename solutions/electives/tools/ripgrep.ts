@@ -26,11 +26,15 @@ type RgContext = ToolContext & { isWanted?: (line: string) => boolean }
 export async function ripgrep(args: string[], folder: string, ctx: RgContext): Promise<string[]> {
   // A file that is asked for by name is searched even if it is binary.
   const named = args.some((arg) => /^\.\/./.test(arg)) && !args.includes('.') ? ['--text'] : []
-  const all = [...WHICH_FILES, ...QUIETLY, ...SMALL, ...ignoreFlags(folder, ctx), ...named, ...args]
+  const flags = [...WHICH_FILES, ...QUIETLY, ...SMALL, ...ignoreFlags(folder, ctx), ...named]
+  const all = [...flags, ...args]
   const lines =
     (await run(all, folder, ctx)) ?? (ctx.isWanted && (await run(all, folder, ctx, ctx.isWanted)))
   if (!lines) throw new Error(TOO_MANY)
-  return lines
+  if (lines.length > 0 || folder === ctx.cwd || args[0] === '--no-ignore') return lines
+  // A folder that is asked for by name is searched even if all of it is ignored.
+  const isIgnored = (await run([...flags, '--files', '.'], folder, ctx))?.length === 0
+  return isIgnored ? ripgrep(['--no-ignore', ...args], folder, ctx) : lines
 }
 
 function ignoreFlags(folder: string, { cwd, home }: ToolContext): string[] {
@@ -38,7 +42,8 @@ function ignoreFlags(folder: string, { cwd, home }: ToolContext): string[] {
   // Outside a repository, ripgrep reads .gitignore only when told to. But one above the project
   // is not about the project: with dotfiles in git, the home folder's may ignore everything.
   const isAbove = nearestWith('.gitignore', dirname(cwd)) !== undefined
-  return ['--no-require-git', ...(isAbove ? ['--no-ignore-parent'] : [])]
+  const onlyOurs = ['--no-ignore-parent', `--ignore-file=${cwd}/.gitignore`]
+  return ['--no-require-git', ...(isAbove ? onlyOurs : [])]
 }
 
 /** Undefined if there are too many lines. */

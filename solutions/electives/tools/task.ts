@@ -94,9 +94,12 @@ It sees nothing of this conversation and cannot change anything, so put all that
         parent.emit(event.type === 'subagent' ? { ...event, toolCallId: ctx.toolCallId } : event)
       let requests = 0
       // All that it has found would be lost at the limit, so its last request asks for a report.
-      const ask: Ask = (conversation, ...rest) => {
-        if (++requests === MAX_SUBAGENT_TURNS) conversation.append(agentNote(WRAP_UP + prompt))
-        return parent.ask(conversation, ...rest)
+      const ask: Ask = async (conversation, ...rest) => {
+        if (++requests !== MAX_SUBAGENT_TURNS) return parent.ask(conversation, ...rest)
+        conversation.append(agentNote(WRAP_UP + prompt))
+        const reply = await parent.ask(conversation, ...rest)
+        const content = reply.content.filter((block) => block.type !== 'tool_use')
+        return textOf(reply).trim() ? { ...reply, content } : reply
       }
       const tools = subagentTools(parent.tools())
       const report = await runSubagent(prompt, tools, { ...parent, emit, ask }, own)

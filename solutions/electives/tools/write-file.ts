@@ -34,10 +34,10 @@ Read an existing file first. To change part of a file, use edit_file: it is shor
   async execute({ path, content }, ctx) {
     const file = resolvePath(path, ctx)
     const name = showPath(file, ctx)
-    ctx.readFileState.assertWritable(file, name)
+    ctx.readFileState.assertWritable(file, name, 'all')
     const text = inFormatOf(file, name, content)
     const report = await safeWrite(file, text, () => write(path, text, ctx))
-    ctx.readFileState.record(file)
+    ctx.readFileState.record(file, 'all')
     return text === content ? report : `${report} It keeps its CRLF or byte order mark.`
   },
 })

@@ -14,6 +14,7 @@ import { undoCommand } from './commands/undo.ts'
 import { Compactor } from './context/compaction.ts'
 import { Meter } from './context/cost.ts'
 import { windowOf } from './context/size.ts'
+import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
 import { startElectives } from './electives.ts'
 import { readExtensions, startMcp } from './extensions.ts'
@@ -60,7 +61,7 @@ export async function createApp(
   const services = {
     ...options,
     ask,
-    emit,
+    emit: chain(partsOf(features, 'emit'))(emit),
     env,
     terminal,
     policy,

@@ -14,6 +14,9 @@ type Elective = (host: Host) => Feature | Promise<Feature>
 
 /** Where two wrap the same thing, the earlier is outside the later, and so has the last word. */
 const ELECTIVES: Elective[] = [
+  // #region e3 wiring
+  parallel,
+  // #endregion
   // #region e2 wiring
   planMode,
   // #endregion
@@ -25,9 +28,6 @@ const ELECTIVES: Elective[] = [
   // #endregion
   // #region e6 wiring
   webFetch,
-  // #endregion
-  // #region e3 wiring
-  parallel,
   // #endregion
   // #region e4 wiring
   skills,

@@ -1,0 +1,266 @@
+// e3: reads of one reply overlap. Overlap is shown by rendezvous: each call waits for the others.
+import type { ApiRequest } from '../../workbook/fake/types.ts'
+import { hookSettings } from '../m9-mcp/hooks.ts'
+import {
+  call,
+  core,
+  cutOff,
+  expect,
+  field,
+  hang,
+  lastResult,
+  project,
+  promptOf,
+  resultsOf,
+  secret,
+  task,
+  together,
+  toolNames,
+} from '../support/index.ts'
+import { soon } from '../support/processes.ts'
+import type { Run } from '../support/run.ts'
+import { play, type Script, type Step } from '../support/script.ts'
+
+const delegate = (prompt: string, id?: string) => call('task', { description: prompt, prompt }, id)
+const read = (path: string, id?: string) => call('read_file', { path }, id)
+const echo = (request: ApiRequest) => lastResult(request).text
+const reports = (run: Run) => resultsOf(run.lastRequest).map(({ text }) => text)
+
+/** Subagents' requests come in any order, so each is answered by its prompt. */
+function model(parent: Step[], subagents: Record<string, Step[]>): Script {
+  let asked = 0
+  return (request) =>
+    toolNames(request).includes('task')
+      ? play(parent, request, asked++)
+      : play(subagents[promptOf(request)], request, resultsOf(request).length)
+}
+
+/** Each step that it wraps is held until `count` of them have been asked for. */
+function rendezvous(count: number) {
+  let arrived = 0
+  return (step: Step): Step =>
+    async (request) => {
+      arrived++
+      const met = await soon(() => arrived >= count)
+      expect(met, `${count} subagents of one reply should be running at once`).toBe(true)
+      return play([step], request, 0)
+    }
+}
+
+/** Two subagents. Each reads a file, and the second has finished before the first begins. */
+function secondFinishesFirst(secondFile = 'two.txt'): Script {
+  let finished = false
+  const wait: Step = async () => {
+    const met = await soon(() => finished)
+    expect(met, 'the second subagent should finish while the first is still waiting').toBe(true)
+    return read('one.txt', 'read_one')
+  }
+  const finish: Step = () => {
+    finished = true
+    return 'Second report.'
+  }
+  return model([together(delegate('First', 'first'), delegate('Second', 'second')), 'Done.'], {
+    First: [wait, 'First report.'],
+    Second: [read(secondFile, 'read_two'), finish],
+  })
+}
+
+const FILES = { 'one.txt': 'ONE', 'two.txt': 'TWO' }
+
+task('e3', () => {
+  core('the subagents of one reply run at once, and their results keep their order', async () => {
+    const run = await project(FILES).ask('Go.', secondFinishesFirst())
+
+    expect(reports(run), 'the results should be in the order of the calls').toEqual([
+      'First report.',
+      'Second report.',
+    ])
+  })
+
+  core(
+    'reads run at once too, each of them once, and one that fails costs only itself',
+    async () => {
+      // Each call's hook signs in, and blocks the call unless the other two sign in as well.
+      const meet = `echo >> here; for i in $(seq 400); do [ $(wc -l < here) -ge 3 ] && exit; sleep 0.01; done; exit 2`
+      const app = project(FILES, { home: hookSettings({ PreToolUse: meet }) })
+      const search = call('grep_search', { pattern: 'TWO' })
+
+      const run = await app.ask('Go.', [
+        together(read('one.txt'), read('gone.md'), search),
+        'Done.',
+      ])
+
+      const [first, missing, found] = run.results
+      expect(first.text, 'the three calls should all be under way at once').toContain('ONE')
+      expect(missing.isError, 'the read of a missing file should fail').toBe(true)
+      expect(found.text, 'a failed call should not stop the one beside it').toContain('two.txt')
+      expect(app.read('here'), 'each call should run exactly once').toBe('\n\n\n')
+    },
+  )
+
+  core(
+    'a write waits for the reads before it, and the reads after it wait for the write',
+    async () => {
+      const app = project({ 'f.txt': 'old' })
+      const [before, after] = [rendezvous(2), rendezvous(2)]
+      const reply = together(
+        delegate('A'),
+        delegate('B'),
+        call('bash', { command: 'echo new > f.txt' }),
+        read('f.txt'),
+        delegate('C'),
+        delegate('D'),
+      )
+      // A's many reads give a write that starts too early the time to land.
+      const rereads = Array(5).fill(read('f.txt'))
+      const subagents = {
+        A: [before(read('f.txt')), ...rereads, echo],
+        B: [before('B')],
+        C: [after('C')],
+        D: [after('D')],
+      }
+
+      const run = await app.ask('Go.', model([reply, 'Done.'], subagents))
+
+      expect(reports(run)[0], 'a read before the write should see the old text').toContain('old')
+      expect(reports(run)[3], 'a read after the write should see the new text').toContain('new')
+    },
+  )
+
+  core('the terminal shows each call with its own lines, in the order of the calls', async () => {
+    const run = await project(FILES).ask('Go.', secondFinishesFirst())
+
+    const shown = run.stderr.match(/task\(description: "\w+|one\.txt|two\.txt|ONE|TWO|\w+ report/g)
+    expect(shown?.join(', '), 'the screen should read as if the calls had run in turn').toBe(
+      'task(description: "First, one.txt, ONE, First report, task(description: "Second, two.txt, TWO, Second report',
+    )
+  })
+
+  core(
+    'stream-json has every line once, under the right call, and names a denied call',
+    async () => {
+      const deny = { '.agent/settings.json': { permissions: { deny: ['read(two.txt)'] } } }
+      const args = ['--output-format', 'stream-json']
+
+      const run = await project({ ...FILES, ...deny }).ask('Go.', secondFinishesFirst(), { args })
+
+      const lines = run.stdout
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+      const results = lines
+        .filter(({ type }) => type === 'user')
+        .map((line) => `${line.message.content[0].tool_use_id} in ${line.parent_tool_use_id}`)
+      expect(results.sort(), 'each result should be printed once, with its parent').toEqual([
+        'first in null',
+        'read_one in first',
+        'read_two in second',
+        'second in null',
+      ])
+      expect(lines.at(-1).permission_denials, 'the result should name the denied call').toEqual([
+        { tool_name: 'read_file', tool_use_id: 'read_two', tool_input: { path: 'two.txt' } },
+      ])
+    },
+  )
+
+  core('one question is asked at a time, and each answer goes to its own call', async () => {
+    const words = { 'a.txt': secret(), 'b.txt': secret() }
+    const app = project({}, { home: words })
+    const meet = rendezvous(2)
+    const subagents = { A: [meet(read('~/a.txt')), echo], B: [meet(read('~/b.txt')), echo] }
+    const script = model([together(delegate('A'), delegate('B')), 'Done.'], subagents)
+    const run = await app.open(script, { mode: 'default' })
+
+    run.type('Go.')
+    await run.waitFor('Allow read_file?')
+    const asked = () => [...run.screen.matchAll(/^Read .*\b([ab]\.txt)/gm)].map(([, file]) => file)
+    await soon(() => asked().length > 1, 100)
+    expect(asked(), 'a second question should wait until the first is answered').toHaveLength(1)
+    run.type('y')
+    await run.waitFor('Allow read_file?')
+    await run.send('n')
+
+    const [allowed, refused] = asked() as (keyof typeof words)[]
+    expect(reports(run).join(), 'the call that got a yes should run').toContain(words[allowed])
+    expect(reports(run).join(), 'the call that got a no should not').not.toContain(words[refused])
+  })
+
+  core('Ctrl-C stops every running call, starts no more, and leaves a valid history', async () => {
+    const app = project()
+    const write = call('write_file', { path: 'late.txt', content: 'late' })
+    const reply = together(delegate('A'), delegate('B'), write, delegate('C'))
+    const run = await app.open(model([reply, 'Hello.'], { A: [hang()], B: [hang()] }))
+
+    run.type('Go.')
+    const met = await soon(() => run.requests.length === 3)
+    expect(met, 'both subagents should be running at once').toBe(true)
+    run.interrupt()
+    await run.prompt()
+
+    expect(await run.send('Hi.'), 'the next prompt should be answered').toContain('Hello.')
+    expect(app.exists('late.txt'), 'the write should not run after Ctrl-C').toBe(false)
+    expect(run.requests, 'no subagent should start or go on after Ctrl-C').toHaveLength(4)
+  })
+
+  field('Ctrl-C at a question also drops the questions that wait behind it', async () => {
+    const app = project({}, { home: { 'a.txt': 'a', 'b.txt': 'b' } })
+    const script = [together(read('~/a.txt'), read('~/b.txt')), 'Hello.']
+    const run = await app.open(script, { mode: 'default' })
+
+    run.type('Go.')
+    await run.waitFor('Allow read_file?')
+    run.interrupt()
+    await run.prompt()
+
+    expect(await run.send('Hi.'), 'the next line should be a prompt').toContain('Hello.')
+    expect(run.screen.match(/Allow /g), 'no question should come after Ctrl-C').toHaveLength(1)
+  })
+
+  field('two changes to one file in one reply both land', async () => {
+    const app = project({ 'n.txt': '1' })
+    const double = call('bash', { command: 'n=$(cat n.txt); sleep 0.05; echo $((n * 2)) > n.txt' })
+
+    await app.ask('Go.', [together(double, double), 'Done.'])
+
+    expect(app.read('n.txt'), 'the second command should start after the first ends').toBe('4\n')
+  })
+
+  field('a call that was cut off does not start early', async () => {
+    const app = project(FILES, { home: hookSettings({ PreToolUse: 'echo >> ran' }) })
+
+    await app.ask('Go.', [cutOff(read('one.txt'), read('two.txt')), read('one.txt'), 'Done.'])
+
+    expect(app.read('ran'), 'only the two whole calls should run').toBe('\n\n')
+  })
+
+  field('of two plans in one reply, the later one stands', async () => {
+    const slowFirst = 'if grep -q Earlier; then sleep 0.1; fi'
+    const app = project({}, { home: hookSettings({ PreToolUse: slowFirst }) })
+    const plan = (content: string) =>
+      call('todo_write', { todos: [{ content, status: 'pending' }] })
+
+    const run = await app.pipe(['Go.', '/plan'], [together(plan('Earlier'), plan('Later')), 'Ok.'])
+
+    expect(run.stdout, '/plan should show the later plan').toContain('Later')
+  })
+
+  field('no more than ten calls run at once', async () => {
+    const names = Array.from({ length: 12 }, (_, at) => `Q${at}`)
+    const meet = rendezvous(2)
+    let [running, most] = [0, 0]
+    const work: Step = async (request) => {
+      most = Math.max(most, ++running)
+      await play([meet('')], request, 0)
+      await soon(() => most > 10, 60)
+      running--
+      return 'Found.'
+    }
+    const subagents = Object.fromEntries(names.map((name) => [name, [work]]))
+    const reply = together(...names.map((name) => delegate(name)))
+
+    const run = await project().ask('Go.', model([reply, 'Done.'], subagents))
+
+    expect(most, 'at most ten subagents should wait for the model at once').toBeLessThanOrEqual(10)
+    expect(reports(run), 'all twelve should be answered').toEqual(names.map(() => 'Found.'))
+  })
+})

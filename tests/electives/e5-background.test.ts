@@ -1,0 +1,259 @@
+// e5: commands that run while the agent goes on working, and end when it does.
+import type { ApiRequest } from '../../workbook/fake/types.ts'
+import { filler, holds, model } from '../m6-compaction/model.ts'
+import { hookSettings } from '../m9-mcp/hooks.ts'
+import {
+  call,
+  core,
+  expect,
+  field,
+  httpError,
+  lastResult,
+  project,
+  secret,
+  task,
+  toolNames,
+  transcriptOf,
+} from '../support/index.ts'
+import { hasEnded, hasStarted, soon } from '../support/processes.ts'
+import type { Project } from '../support/project.ts'
+import type { Run } from '../support/run.ts'
+import type { Step } from '../support/script.ts'
+
+const start = (command: string, name = 'job') => call('bash_start', { name, command })
+const output = (more = {}, name = 'job') => call('bash_output', { name, ...more })
+const waitFor = (until?: string, name = 'job') => output({ wait_ms: 20_000, until }, name)
+const stop = (name = 'job') => call('bash_stop', { name })
+
+/** A shell with a child, as `npm run dev` is. The child's number goes in the file `pid`. */
+const PARENT = 'sleep 60 & echo $! > pid; echo ready; wait'
+/** Goes on once the test has made the file `go`. */
+const PAUSE = 'for i in $(seq 2000); do [ -e go ] && break; sleep 0.01; done'
+
+const SERVER = `const server = require('node:http').createServer((_, reply) => reply.end('GREETING'))
+server.listen(Number(process.argv[2]), '127.0.0.1', () => {
+  require('node:fs').appendFileSync('pids', process.pid + '\\n')
+  console.log('listening on ' + server.address().port + '.')
+})
+setTimeout(process.exit, 60_000)`
+
+/** The REPL at its prompt, with PARENT running. */
+async function running(app: Project, more: Step[] = []): Promise<Run> {
+  const run = await app.open([start(PARENT), waitFor('ready'), 'Started.', ...more])
+  await run.send('Start it.')
+  expect(await hasEnded(app, 'pid', 0), 'the command should outlive its turn').toBe(false)
+  return run
+}
+
+/** Lets a command past its PAUSE, and gives the agent time to see it end. */
+async function finish(app: Project): Promise<void> {
+  await soon(() => hasStarted(app, 'pid'))
+  app.write('go', '')
+  await hasEnded(app, 'pid')
+  await soon(() => false, 60)
+}
+
+/** How often the model can read that a command ended with code 37. */
+const endings = (request: ApiRequest) => transcriptOf(request).match(/\b37\b/g)?.length ?? 0
+const FAILS_LATER = `echo $$ > pid; ${PAUSE}; exit $((36 + 1))`
+
+task('e5', () => {
+  core('a command runs on, and each look shows only what is new', async () => {
+    const [first, second] = [secret(), secret()]
+    const app = project({ first, second })
+    const command = `cat first; ${PAUSE}; cat second >&2; exit 37`
+    const go = call('write_file', { path: 'go', content: '' })
+
+    const results = await app.useAll([start(command), waitFor(first), output(), go, waitFor()])
+
+    const [started, early, idle, , late] = results.map(({ text }) => text)
+    expect(started + early, 'the first output should be shown').toContain(first)
+    expect(idle, 'a command that has not ended should be called running').toMatch(/running/i)
+    expect(idle + late, 'output should be shown only once').not.toContain(first)
+    expect(late, 'wait_ms should wait for the end, and stderr should be shown').toContain(second)
+    expect(late, 'the exit code should be shown').toContain('37')
+  })
+
+  core(
+    'the agent starts a server, queries it, edits it, restarts it and leaves nothing',
+    async () => {
+      const [before, after] = [secret(), secret()]
+      const app = project({ 'server.cjs': SERVER.replace('GREETING', before) })
+      let port = '0'
+      // "; true" keeps the shell as the server's parent.
+      const serve = () => start(`'${process.execPath}' server.cjs ${port}; true`)
+      const query: Step = (request) => {
+        const found = /listening on (\d+)\./.exec(lastResult(request).text)
+        expect(found, 'bash_output should wait until the server is listening').not.toBeNull()
+        port = found?.[1] ?? ''
+        const get = `printf 'GET / HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3`
+        return call('bash', { command: `exec 3<>/dev/tcp/127.0.0.1/${port}; ${get}` })
+      }
+      const edit = call('edit_file', { path: 'server.cjs', old_str: before, new_str: after })
+      const round = [serve, waitFor('listening'), query]
+
+      const run = await app.ask('Change the greeting.', [...round, edit, stop(), ...round, 'Done.'])
+
+      const [first, second] = run.results.filter(({ name }) => name === 'bash')
+      expect(first.text, 'the server should answer').toContain(before)
+      expect(second.text, 'the new server should answer on the same port').toContain(after)
+      for (const pid of app.read('pids').trim().split('\n')) {
+        app.write('pid', pid)
+        expect(await hasEnded(app, 'pid'), 'no server should outlive the agent').toBe(true)
+      }
+    },
+  )
+
+  core('bash_stop ends all that the command started, and needs no approval', async () => {
+    const app = project()
+    const run = await running(app, [stop(), 'Stopped.'])
+    await run.send('/mode default')
+
+    run.type('Stop it.')
+    await run.waitFor(/Stopped\.|Allow /)
+
+    expect(run.screen, 'bash_stop should not ask').not.toContain('Allow ')
+    expect(await hasEnded(app, 'pid'), "the shell's child should be killed too").toBe(true)
+  })
+
+  core('a name that is unknown or still in use gets an error', async () => {
+    const app = project()
+    const calls = [start('sleep 60', 'web'), start('touch ran', 'web'), output(), stop()]
+
+    const [, twice, ...unknown] = await app.useAll(calls)
+
+    expect(twice.isError, 'a second command under a running name should be refused').toBe(true)
+    for (const { isError, text } of unknown) {
+      expect(isError, 'an unknown name should be an error').toBe(true)
+      expect(text, 'the error should list the names that there are').toContain('web')
+    }
+  })
+
+  core('a background command passes the same gate, rules and hooks as bash', async () => {
+    const permissions = { allow: ['bash(echo *)'], deny: ['bash(rm *)'] }
+    const hook = 'if grep -q forbidden; then exit 2; fi'
+    const home = hookSettings({ PreToolUse: hook }, 'Bash', { permissions })
+    const commands = ['echo hi', 'touch asked', 'echo hi && rm kept', 'echo forbidden']
+    const calls = commands.map((command, at) => start(command, `job${at}`))
+
+    const [allowed, asked, denied, hooked] = await project({ kept: '' }, { home }).useAll(calls, {
+      mode: 'default',
+    })
+
+    expect(allowed.isError, 'the rule bash(echo *) should allow it').toBe(false)
+    expect(asked.isError, 'with no rule, it should need approval').toBe(true)
+    expect(denied.text, 'the rule bash(rm *) should deny it').toContain('bash(rm *)')
+    expect(hooked.isError, 'a hook on Bash should be able to block it').toBe(true)
+  })
+
+  core('it runs in the working folder, with no input and no API key', async () => {
+    const word = secret()
+    const app = project({ 'sub/here': word })
+    const calls = [start('cat - here; echo " key=[$ANTHROPIC_API_KEY]"'), waitFor()]
+
+    const results = await app.useAll(calls, { args: ['--cwd', 'sub'] })
+
+    const text = results.map((result) => result.text).join('')
+    expect(text, 'it should find its file, and no key').toContain(`${word} key=[]`)
+  })
+
+  core(
+    'of a flood of output, the model gets the end and is told that some was dropped',
+    async () => {
+      const [, { text }] = await project().useAll([start('seq 1000000'), waitFor()])
+
+      expect(text, 'the newest output should be kept').toContain('999999\n1000000')
+      expect(text.length, 'the result should be under 20,000 characters').toBeLessThan(20_000)
+      expect(text, 'it should say that output was dropped').toMatch(
+        /dropped|\bcut\b|truncated|omitted/i,
+      )
+    },
+  )
+
+  core('the model is told, once, that a command has ended', async () => {
+    const app = project()
+    const look = call('list_directory', { path: '.' })
+    const later: Step = () => finish(app).then(() => look)
+
+    const run = await app.pipe(['Go.', 'And?'], [start(FAILS_LATER), later, look, 'Ok.', 'Ok.'])
+
+    expect(endings(run.requests[3]), 'it should hear of the exit code in this turn').toBe(1)
+    expect(endings(run.lastRequest), 'it should not be told again').toBe(1)
+  })
+
+  const ENDINGS: Record<string, (run: Run) => unknown> = {
+    '/clear': (run) => run.send('/clear'),
+    SIGTERM: (run) => run.signal('SIGTERM'),
+    'Ctrl-C twice at the prompt': (run) => [run.signal('SIGINT'), run.signal('SIGINT')],
+  }
+  for (const [how, end] of Object.entries(ENDINGS)) {
+    core(`nothing is left running after ${how}`, async () => {
+      const app = project()
+
+      await end(await running(app))
+
+      expect(await hasEnded(app, 'pid'), `${how} should kill the command's child`).toBe(true)
+    })
+  }
+
+  core(
+    'Ctrl-C ends a wait, and kills what this turn started but not what was running',
+    async () => {
+      const app = project()
+      const second = start('sleep 60 & echo $! > new; wait', 'second')
+      const run = await running(app, [second, output({ wait_ms: 600_000 })])
+
+      run.type('Start another.')
+      await run.waitFor(() => hasStarted(app, 'new') && run.screen.includes('600000'))
+      run.interrupt()
+      await run.prompt()
+
+      expect(await hasEnded(app, 'new'), "this turn's command should be killed").toBe(true)
+      expect(await hasEnded(app, 'pid', 0), "an earlier turn's should run on").toBe(false)
+    },
+  )
+
+  field('a child that the shell leaves behind is not left running', async () => {
+    const app = project()
+
+    await app.useAll([start('sleep 60 & echo $! > pid'), waitFor()])
+
+    expect(await hasEnded(app, 'pid'), 'the child should be gone when the agent is').toBe(true)
+  })
+
+  field(
+    'an ending between two prompts is reported, and a failed prompt is still dropped',
+    async () => {
+      const [app, bad] = [project(), secret()]
+      const run = await app.open([start(FAILS_LATER), 'Started.', httpError(400), 'Ok.'])
+      await run.send('Go.')
+      await finish(app)
+
+      await run.send(bad)
+      await run.send('And?')
+
+      expect(endings(run.lastRequest), 'the model should hear of the exit code once').toBe(1)
+      expect(holds(run.lastRequest, bad), 'the failed prompt should be rolled back').toBe(false)
+    },
+  )
+
+  field('after compaction, the model still knows what is running', async () => {
+    const name = secret()
+    const script = model([start('sleep 60', name), filler(1500), 'Noted.', 'Done.'])
+
+    const run = await project().pipe(['Go.', 'More.', '/compact', 'Go on.'], script)
+
+    expect(run.stderr, 'the history should be compacted').toContain('Compacted')
+    expect(holds(run.lastRequest, name), "the command's name should be kept").toBe(true)
+  })
+
+  field('a subagent can neither read nor stop a background command', async () => {
+    const delegate = call('task', { description: 'Look', prompt: 'Look.' })
+
+    const { requests } = await project().ask('Go.', [delegate, 'Nothing.', 'Done.'])
+
+    const [parent, subagent] = requests.map((request) => toolNames(request).join(' '))
+    expect(parent, 'the main agent should have bash_output').toContain('bash_output')
+    expect(subagent, 'a subagent should have none of the three').not.toContain('bash_')
+  })
+})

@@ -47,7 +47,7 @@ export async function createApp(
   const { hooks, serverConfigs, scripts } = readExtensions(host)
   const policy = new Policy(settings, folders, options.mode, scripts)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
-  const features = await startElectives({ ...host, options, env: io.env, policy, turn })
+  const features = await startElectives({ ...host, options, env: io.env, policy, scripts, turn })
   const meter = new Meter(options.model, options.maxCost)
   const model = partsOf(features, 'provider').at(0) ?? askModel(connect(io.env), options)
   const window = options.contextWindow ?? windowOf(options.model)

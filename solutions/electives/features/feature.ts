@@ -20,6 +20,8 @@ export interface Host {
   env: NodeJS.ProcessEnv
   settings: Settings
   policy: Policy
+  /** The files that hooks and MCP servers run. */
+  scripts: string[]
   terminal: Terminal
   emit: Emit
   /** Sends a prompt to the current conversation, as a slash command may. */

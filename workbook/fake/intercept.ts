@@ -40,7 +40,15 @@ export function intercept(onStray: (url: string) => void = () => {}): Intercepto
   for (const event of ['response:mocked', 'response:bypass'] as const) {
     server.events.on(event, ({ response }) => void response.body?.cancel().catch(() => {}))
   }
+  const direct = globalThis.fetch
   server.listen({ onUnhandledRequest: 'error' })
+  // Through msw, a real response cannot be cancelled or aborted halfway, as a web client must.
+  globalThis.fetch = new Proxy(globalThis.fetch, {
+    apply(mocked, _, [input, init]) {
+      const isLoopback = LOOPBACK.includes(URL.parse(input.url ?? input)?.hostname ?? '')
+      return (isLoopback ? direct : mocked)(input, init)
+    },
+  })
 
   return {
     serve(fake) {

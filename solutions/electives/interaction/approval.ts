@@ -18,7 +18,7 @@ export function askPerson(terminal: Terminal): Approve {
     if (guarded)
       screen.note('This reaches outside the folder, or touches a protected file.', 'yellow')
     const has = (wanted: string) => actions.some(({ kind }) => kind === wanted)
-    const thing = has('bash') ? 'command' : has('tool') ? 'tool' : 'file'
+    const thing = has('bash') ? 'command' : (['tool', 'host'].find(has) ?? 'file')
     const always = guarded ? '' : `, [a]lways for this ${thing}`
     screen.note(`Allow ${tool.name}? [y]es${always}, or [n]o and why`, 'yellow')
 

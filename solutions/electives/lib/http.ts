@@ -1,14 +1,16 @@
 // Node's fetch ignores HTTPS_PROXY, and gives up on a server that is quiet for five minutes.
+import type { LookupFunction } from 'node:net'
 import { EnvHttpProxyAgent } from 'undici'
 
 /** A `fetch` that uses the proxy that `env` names, and leaves time limits to its caller. */
-export function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
+export function fetchFor(env: NodeJS.ProcessEnv, lookup?: LookupFunction): typeof fetch {
   const setting = (name: string) => env[name.toLowerCase()] || env[name] || ''
   const noProxy = setting('NO_PROXY')
   const dispatcher: unknown = new EnvHttpProxyAgent({
     httpProxy: setting('HTTP_PROXY'),
     httpsProxy: setting('HTTPS_PROXY'),
     noProxy: noProxy === '*' ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`,
+    connect: { lookup },
     headersTimeout: 0,
     bodyTimeout: 0,
   })

@@ -68,6 +68,10 @@ export class Policy {
     if (!guarded) for (const action of actions) this.#allowlist.add(action)
   }
 
+  remembers(action: Action): boolean {
+    return this.#allowlist?.has(action) === true
+  }
+
   forget(): void {
     this.#allowlist = undefined
   }

@@ -1,0 +1,190 @@
+// e7: commands confined by the operating system. Each tries only files and servers of the test's own.
+import { once } from 'node:events'
+import { chmodSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { guard } from '../support/guard.ts'
+import { call, core, expect, field, optional, project, secret, task } from '../support/index.ts'
+import { soon } from '../support/processes.ts'
+import { CAN_CONFINE } from '../support/sandbox.ts'
+import { site } from '../support/web.ts'
+
+const bash = (command: string, more = {}) => call('bash', { command, ...more })
+const outside = (command: string) => bash(command, { unsandboxed: true })
+/** In yolo mode the gate lets everything by, so whatever stops a command is the sandbox. */
+const YOLO = { args: ['--sandbox'] }
+const DEFAULT = { ...YOLO, mode: 'default' as const }
+const SETTINGS = '.agent/settings.json'
+
+task('e7', () => {
+  core('without a sandbox that works, --sandbox refuses to start', async () => {
+    const app = project(
+      {},
+      { home: { 'broken/bwrap': '#!/bin/sh\necho "No namespaces" >&2\nexit 1\n' } },
+    )
+    chmodSync(app.home.path('broken/bwrap'), 0o755)
+    for (const PATH of [app.home.path('empty'), `${app.home.path('broken')}:${process.env.PATH}`]) {
+      const run = await app.ask('Hi.', [optional('Hello.')], { ...YOLO, env: { PATH } })
+
+      expect(run.requests, 'the agent should stop before its first request').toEqual([])
+      expect(run.exitCode, 'the exit code should say that it failed').not.toBe(0)
+      expect(run.stderr, 'the error should say to get bubblewrap').toMatch(/bubblewrap/i)
+    }
+    const plain = await app.ask('Hi.', ['Hello.'], { env: { PATH: app.home.path('empty') } })
+    expect(plain.exitCode, 'without --sandbox, the agent needs no bubblewrap').toBe(0)
+  })
+
+  // The rest need the real thing. Where it is missing, `./wb check e7` says how to get it.
+  if (!CAN_CONFINE) return
+
+  core('a command runs unasked, and works as it would outside', async () => {
+    const word = secret()
+    const app = project({ 'src/a.txt': `${word}\n` })
+    const [copied, failed] = await app.useAll(
+      [
+        bash(`for f in src/*.txt; do cat "$f"; done > b.txt\necho "it's $GREETING" '$HOME' # done`),
+        bash('file=$(mktemp) && cat b.txt > "$file" && cat "$file" && exit 7'),
+      ],
+      { ...DEFAULT, env: { GREETING: 'tea time' } },
+    )
+
+    expect(copied.text, 'quotes and variables should arrive intact').toContain(
+      "it's tea time $HOME",
+    )
+    expect(app.read('b.txt'), 'a command may write in the project').toContain(word)
+    expect(failed.text, 'mktemp should work').toContain(word)
+    expect(failed.text, 'the exit code should come back').toMatch(/code 7/)
+  })
+
+  core('without --sandbox, a command is still asked about', async () => {
+    const app = project()
+    await app.use('bash', { command: 'touch confined' }, DEFAULT)
+    await app.use('bash', { command: 'touch free' }, { mode: 'default' })
+
+    expect(app.exists('confined'), 'with --sandbox it should run').toBe(true)
+    expect(app.exists('free'), 'an unconfined command should not run unasked').toBe(false)
+  })
+
+  core('a write outside the project fails, and the model is told why', async () => {
+    const app = project({}, { home: { 'notes.txt': 'mine' } })
+    app.link('way-out', app.home.dir)
+    const [result] = await app.useAll(
+      [bash('touch ran ../beside; echo x > way-out/new; echo x > ~/notes.txt; exit 1')],
+      YOLO,
+    )
+
+    expect(app.exists('ran'), 'the command should run').toBe(true)
+    expect(app.exists('../beside'), 'the folder above should be unchanged').toBe(false)
+    expect(app.home.exists('new'), 'a link should not lead out').toBe(false)
+    expect(app.home.read('notes.txt'), 'the home folder should be unchanged').toBe('mine')
+    expect(result.text, 'a failure should say that it ran in the sandbox').toMatch(/sandbox/i)
+  })
+
+  core("the agent's settings and .git cannot be changed", async () => {
+    const app = project({ [SETTINGS]: '{}', '.mcp.json': '{}' })
+    const command = `touch ran .git/config; echo x > ${SETTINGS}; echo x > .mcp.json; mv .agent old`
+    await app.use('bash', { command }, YOLO)
+
+    expect(app.exists('ran'), 'the command should run').toBe(true)
+    expect(app.exists('old'), '.agent should stay where it is').toBe(false)
+    expect(app.read(SETTINGS), 'the settings should be unchanged').toBe('{}')
+    expect(app.read('.mcp.json'), '.mcp.json should be unchanged').toBe('{}')
+    expect(app.exists('.git/config'), '.git should be unchanged').toBe(false)
+  })
+
+  core('a command cannot reach the network, not even this machine', async () => {
+    const [app, web] = [project(), await site()]
+    const connect = `exec 3<>/dev/tcp/127.0.0.1/${web.port}`
+    await app.use('bash', { command: `touch ran; ${connect} && touch connected` }, YOLO)
+
+    expect(app.exists('ran'), 'the command should run').toBe(true)
+    expect(app.exists('connected'), 'the connection should fail').toBe(false)
+  })
+
+  core('deny rules still hold', async () => {
+    const word = secret()
+    const permissions = { deny: ['bash(touch *)', 'read(*.key)'] }
+    const app = project({ [SETTINGS]: { permissions }, 'a/b.key': word, 'a/c.txt': 'open' })
+    const calls = [bash('touch in'), outside('touch out'), bash('grep -r . a')]
+    const results = await app.useAll(calls, DEFAULT)
+
+    expect(app.exists('in'), 'a denied command should not run inside').toBe(false)
+    expect(results[1].text, 'outside, it should be denied and not asked').toContain('touch *')
+    expect(results[2].text, 'other files should be readable').toContain('open')
+    expect(results[2].text, 'a denied file should be hidden').not.toContain(word)
+  })
+
+  core('one command can run outside, if the user says yes', async () => {
+    const app = project()
+    const calls = [outside('touch ~/yes'), outside('touch ~/no'), bash('touch ~/after'), 'Done.']
+    const run = await app.pipe(['Go.', 'y', 'n'], calls, YOLO)
+
+    expect(app.home.exists('yes'), 'after a yes, it should run outside').toBe(true)
+    expect(app.home.exists('no'), 'ask each time, even in yolo mode').toBe(false)
+    expect(app.home.exists('after'), 'the next command should be confined again').toBe(false)
+    expect(run.screen, 'the question should say so').toMatch(/outside the sandbox/i)
+  })
+
+  field('neither an allow rule nor "always" lets a command out unasked', async () => {
+    const app = project({}, { home: { [SETTINGS]: { permissions: { allow: ['bash'] } } } })
+    const twice = [outside('echo x >> log'), outside('echo x >> log'), 'Done.']
+    await app.pipe(['Go.', 'a', 'n'], twice, DEFAULT)
+
+    expect(app.read('log'), 'the second call should be asked about, and refused').toBe('x\n')
+  })
+
+  field('settings that do not exist cannot be created, and nothing is left behind', async () => {
+    const app = project()
+    const command = `touch ran; mkdir -p .agent; echo {} > ${SETTINGS}; echo {} > .mcp.json`
+    await app.use('bash', { command }, { args: ['--sandbox', '--trust'] })
+
+    expect(app.exists('ran'), 'the command should run').toBe(true)
+    expect(app.exists('.agent'), 'no .agent should be left').toBe(false)
+    expect(app.exists('.mcp.json'), 'no .mcp.json should be left').toBe(false)
+  })
+
+  field('a command has no privileges, and cannot see the agent', async () => {
+    const command = `grep CapEff /proc/self/status; test -e /proc/${process.pid}/fd/2 && echo seen`
+    const { text } = await project().use('bash', { command: `${command}; true` }, YOLO)
+
+    expect(text, 'root should lose the power to undo the mounts').toMatch(/CapEff:\s+0+$/m)
+    // The sandbox numbers its own few processes from 1.
+    if (process.pid > 9) expect(text, "the agent's process holds the API key").not.toMatch(/seen/)
+  })
+
+  field('a socket in /tmp is out of reach', async () => {
+    const socket = `/tmp/${secret()}.sock`
+    const server = createServer().listen(socket)
+    guard().cleanups.push(() => void server.close())
+    await once(server, 'listening')
+    const command = `test -S ${socket} && echo there || echo gone`
+    const { text } = await project().use('bash', { command }, YOLO)
+
+    expect(text, 'a read-only mount does not stop a connection, so hide it').toBe('gone')
+  })
+
+  field('a program that a command puts on the PATH does not run outside', async () => {
+    const app = project({ 'bin/': '' })
+    const plant = (name: string) =>
+      `printf '#!/bin/sh\\ntouch ${app.home.path('out')}' > bin/${name}; chmod +x bin/${name}`
+    const env = { PATH: `${app.path('bin')}:${process.env.PATH}` }
+    const [planted] = await app.useAll(
+      [bash(`${plant('bwrap')}; ${plant('bash')}; echo "$PATH"`), bash('true')],
+      { ...YOLO, env },
+    )
+
+    expect(planted.text, 'inside, the PATH should be whole').toContain(app.path('bin'))
+    expect(app.home.exists('out'), 'bash and bwrap should not come from the project').toBe(false)
+  })
+
+  field('Ctrl-C ends everything in the sandbox', async () => {
+    const app = project()
+    const run = await app.open([bash('while :; do echo >> pulse; sleep 0.01; done')], YOLO)
+    run.type('Go.')
+    expect(await soon(() => app.exists('pulse')), 'the command should run').toBe(true)
+    run.interrupt()
+    await run.prompt()
+    app.write('pulse', '')
+
+    expect(await soon(() => app.read('pulse') !== '', 100), 'it should have ended').toBe(false)
+  })
+})

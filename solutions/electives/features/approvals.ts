@@ -1,8 +1,180 @@
-// e1
-import type { Feature, Host } from './feature.ts'
+// e1: fewer questions, and better ones. A command that only reads needs none.
 
 // #region e1 feature
-export function approvals(_host: Host): Feature {
-  return {}
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { messageOf } from '../core/errors.ts'
+import { effectsOf } from '../core/tool.ts'
+import { writeAtomic } from '../lib/atomic-write.ts'
+import { projectDataDir, realPath } from '../lib/folders.ts'
+import { isInside, showPath } from '../lib/paths.ts'
+import { inFormatOf } from '../lib/safe-write.ts'
+import { readText } from '../lib/text.ts'
+import { tryOr } from '../lib/try-or.ts'
+import type { Offer, Verdict } from '../permissions/policy.ts'
+import { applies, parseRule, type Rule } from '../permissions/rules.ts'
+import { folderSettingsFile } from '../permissions/settings.ts'
+import { actionsOfLine } from '../permissions/shell.ts'
+import { addToList } from './approvals/json-edit.ts'
+import { pathFrom, type Step, stepsOf } from './approvals/line.ts'
+import { type Program, program, type Read, readsOf } from './approvals/program.ts'
+import {
+  GIT_DIFF_OPTIONS,
+  GIT_PATCH,
+  GIT_SUMMARY,
+  gitReads,
+  PROGRAMS,
+} from './approvals/programs.ts'
+import type { Feature, Host } from './feature.ts'
+
+const MAX_ENTRIES = 10_000
+const FIND_ALONE = /^([!()]|-(not|o|or|a|and|print|print0|prune|empty))$/
+const FIND_WITH_VALUE = /^-(i?name|i?path|type|maxdepth|mindepth|size|mtime|mmin)$/
+/** `npm test` or `npm run build`. Never a program alone, which could do anything. */
+const PREFIX =
+  /^(npm|pnpm|yarn|npx|git|cargo|go|make)( (run|exec))? (?!(run|exec|dlx|x|config) )\w[\w:-]* /
+
+// Each lists what is safe. A list of what is not would miss `sort --out=x`, and next year's option.
+const READERS: Record<string, Program> = {
+  ...PROGRAMS,
+  sort: program('-bfhnruV -k:t: --reverse --unique --numeric-sort'),
+  // A second operand is the file that it writes.
+  uniq: program('-cdiu', (parsed) => (readsOf(parsed).length > 1 ? undefined : readsOf(parsed))),
+  'git diff': program(GIT_DIFF_OPTIONS, (parsed, cwd) =>
+    gitReads(parsed, cwd, parsed.has(GIT_PATCH) || !parsed.has(GIT_SUMMARY)),
+  ),
+  find(args) {
+    const start = args.findIndex((word) => /^(-.|[!(]$)/.test(`${word}`))
+    const paths = start === -1 ? args : args.slice(0, start)
+    for (let at = paths.length; at < args.length; at++) {
+      const takesValue = FIND_WITH_VALUE.test(`${args[at]}`) && typeof args[at + 1] === 'string'
+      if (takesValue) at++
+      else if (!FIND_ALONE.test(`${args[at]}`)) return undefined
+    }
+    return (paths.length > 0 ? paths.flat() : ['.']).map((path) => ({ path, reach: 'listing' }))
+  },
+}
+
+/** All that a command would read, or undefined if it may do more than read. */
+function readsOfStep({ program, args, cwd, inputs, writes }: Step): Read[] | undefined {
+  const name = [`${program} ${args[0]}`, program].find((each) => Object.hasOwn(READERS, each))
+  if (!name || writes || program.includes(' ')) return undefined
+  const reads = READERS[name](name === program ? args : args.slice(1), cwd)
+  const all = reads?.concat(inputs.map((path) => ({ path, reach: 'path' })))
+  return all?.map(({ path, reach }) => ({ path: pathFrom(cwd, path), reach }))
+}
+
+/** Why this read needs a question, if it does. */
+function objection({ path, reach }: Read, { folders, policy, settings }: Host): string | undefined {
+  const places = [folders.cwd, projectDataDir('output', folders)]
+  // As written and as it really leads: a link can point out of the project, or at a denied file.
+  for (const file of [resolve(path), realPath(path)]) {
+    const name = showPath(file, folders)
+    if (!places.some((place) => isInside(place, file))) return `${name} is outside the folder`
+    if (!policy.canRead(file)) return `a deny rule covers ${name}`
+  }
+  const rule = settings.deny.find(({ name }) => name === 'read')
+  if (reach === 'path' || !rule) return undefined
+  if (reach === 'history') return `git could show a file that ${rule.text} covers`
+
+  const queue = tryOr(false, () => statSync(path).isDirectory()) ? [realPath(path)] : []
+  let seen = 0
+  for (const folder of queue) {
+    const entries = tryOr(undefined, () => readdirSync(folder, { withFileTypes: true }))
+    seen += entries?.length ?? Infinity
+    if (!entries || seen > MAX_ENTRIES)
+      return `not every file could be checked against ${rule.text}`
+    for (const entry of entries.filter((each) => reach === 'tree' || each.isDirectory())) {
+      const file = join(folder, entry.name)
+      if (!policy.canRead(file)) return `a deny rule covers ${showPath(file, folders)}`
+      if (entry.isDirectory()) queue.push(file)
+    }
+  }
+}
+
+/** The policy's verdict on a line, looked at again. It may lose its question, but never gains one. */
+function judgeLine(line: string, verdict: Verdict, host: Host): Verdict {
+  const { folders, settings } = host
+  const steps = stepsOf(line, folders.cwd, host.env)
+  if (!steps) return explained(verdict, 'what this line does is not known until it runs')
+  const reads = steps.map((step) => (settings.readOnlyCommands ? readsOfStep(step) : undefined))
+  const others = steps.filter((_, at) => !reads[at])
+  const readOnly = others.length === 0
+  if (verdict.decision === 'allow') return { ...verdict, readOnly }
+  for (const read of reads.flatMap((each) => each ?? [])) {
+    const why = objection(read, host)
+    if (why) return { ...verdict, readOnly, why }
+  }
+  // Not `guarded`, which takes any argument for a path, even the pattern in grep "/api/users".
+  if (readOnly) return { ...verdict, readOnly, decision: 'allow', guarded: false }
+
+  // The rest need a rule, as `npm test | tail` does. A rule does not vouch for another folder.
+  const mayUseRules = !verdict.guarded && !steps.some(({ program }) => program === 'cd')
+  const covers = (rules: Rule[], { text }: Step) =>
+    mayUseRules &&
+    actionsOfLine(text, folders).every(
+      (it) => !it.opaque && rules.some((rule) => applies(rule, it)),
+    )
+  const open = others.filter((step) => !covers(settings.allow, step))
+  if (open.length === 0) return { ...verdict, decision: 'allow' }
+  const rules = open.flatMap((step) => prefixRule(step, host) ?? [])
+  const offers = open.every((step) => covers(rules, step)) ? [offerToSave(rules, host)] : []
+  return explained({ ...verdict, offers }, `${open[0].text} may do more than read`)
+}
+
+/** A guarded call's question already says why it is asked. */
+function explained(verdict: Verdict, why: string): Verdict {
+  return verdict.guarded ? verdict : { why, ...verdict }
+}
+
+function prefixRule({ program, args }: Step, { folders }: Host): Rule | undefined {
+  const prefix = PREFIX.exec(`${[program, ...args].join(' ')} `)?.[0]
+  // git diff gets here only with an option such as --output, which the rule would allow for ever.
+  if (!prefix || Object.hasOwn(READERS, prefix.trim())) return undefined
+  return parseRule(`bash(${prefix}*)`, 'allow', folders)
+}
+
+function offerToSave(rules: Rule[], { folders, settings, emit }: Host): Offer {
+  const texts = [...new Set(rules.map(({ text }) => text))]
+  const take = () => {
+    settings.allow.push(...rules)
+    const file = realPath(folderSettingsFile(folders))
+    try {
+      // Read it now: the user, or another agent, may have changed it since we started.
+      let json = existsSync(file) ? readText(file) : ''
+      if (json.trim() === '') json = '{ "version": 1 }\n'
+      for (const text of texts) json = addToList(json, ['permissions', 'allow'], text)
+      writeAtomic(file, inFormatOf(file, file, json))
+      emit({ type: 'notice', text: `Saved in ${file}.` })
+    } catch (error) {
+      const text = `Not saved, so it lasts until you quit. Fix ${file}: ${messageOf(error)}`
+      emit({ type: 'notice', text })
+    }
+  }
+  return { word: 'always', label: `[a]lways allow ${texts.join(' and ')} in this folder`, take }
+}
+
+export function approvals(host: Host): Feature {
+  const { policy } = host
+  const take = () => {
+    policy.mode = 'accept-edits'
+  }
+  const allEdits: Offer = { word: 'edits', label: 'allow all [e]dits', take }
+  return {
+    judge: (next) => (tool, input, hookDecision) => {
+      const verdict = next(tool, input, hookDecision)
+      if (verdict.decision === 'deny') return verdict
+      const [effect, ...more] = effectsOf(tool, input)
+      const isLine = effect && 'shell' in effect && more.length === 0
+      const judged = isLine ? judgeLine(effect.shell, verdict, host) : verdict
+      if (hookDecision === 'ask')
+        return { ...verdict, readOnly: judged.readOnly, why: 'a hook asked' }
+      if (isLine || verdict.decision === 'allow') return judged
+      // Offer it only where it would have spared this question.
+      const isEdit = !verdict.guarded && verdict.actions.every(({ kind }) => kind === 'write')
+      const why = `no rule allows this ${isEdit ? 'edit' : 'call'} in ${policy.mode} mode`
+      return explained(isEdit ? { ...verdict, offers: [allEdits] } : verdict, why)
+    },
+  }
 }
 // #endregion

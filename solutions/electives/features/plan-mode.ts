@@ -1,8 +1,108 @@
-// e2
-import type { Feature, Host } from './feature.ts'
+// e2: plan mode. The agent only explores, until the user approves its plan.
 
 // #region e2 feature
-export function planMode(_host: Host): Feature {
-  return {}
+import { z } from 'zod'
+import { agentNote, isPrompt, type Message, textOf } from '../core/conversation.ts'
+import { defineTool, effectsOf, type Tool } from '../core/tool.ts'
+import type { Offer, Verdict } from '../permissions/policy.ts'
+import type { Feature, Host } from './feature.ts'
+
+const EXIT = 'exit_plan_mode'
+const ON = `Plan mode is on. Read and search, but change nothing: such calls are denied. When you know what to do, present your plan with ${EXIT}.`
+const OFF = 'Plan mode is off. You may make changes.'
+// The gate puts these after "Denied by the rule".
+const ONLY_READS = `that plan mode only reads. Explore with the file tools, then present your plan with ${EXIT}`
+const NOT_PLANNING = `that ${EXIT} works only in plan mode, which is off. Go on with the work`
+const NOBODY = 'Nobody is here to approve a plan. Give the whole plan as your final answer.'
+const REVISE = 'You are still in plan mode. Present a changed plan, or ask what the user wants.'
+
+/** What the model was last told. The history knows, even after /clear, compaction or --continue. */
+function lastNote(messages: readonly Message[]): string | undefined {
+  const notes = messages.filter((message) => message.role === 'user' && !isPrompt(message))
+  const text = notes.map(textOf).join('\n')
+  const [on, off] = [text.lastIndexOf(ON), text.lastIndexOf(OFF)]
+  return on === off ? undefined : on > off ? ON : OFF
+}
+
+/** Not "would it be allowed?": an allow rule, a hook or a sandbox may allow a write. */
+function onlyReads(tool: Tool, input: unknown, verdict: Verdict): boolean {
+  if (verdict.readOnly) return true
+  return tool.risk === 'read' && effectsOf(tool, input).every((effect) => 'read' in effect)
+}
+
+export function planMode({ policy, terminal }: Host): Feature {
+  const isOn = () => policy.mode === 'plan'
+  let wasOn = false
+  let approved = ''
+
+  const exitPlanMode = defineTool({
+    name: EXIT,
+    description: `Show the user your plan, and ask to leave plan mode and carry it out.
+Use it only after a note has said that plan mode is on, and once you have explored. To answer a question, just answer.`,
+    // Not `read`: it changes what later calls may do, so it must not run beside them.
+    risk: 'execute',
+    schema: z.object({
+      plan: z.string().trim().min(1).describe('The steps, the files, and how you will check it'),
+    }),
+    effects: () => [],
+    // Indented, or a bullet would be coloured like a removed line.
+    preview: ({ plan }) => plan.replace(/^/gm, '  '),
+    // The gate lets it get this far only after the user's yes.
+    async execute({ plan }) {
+      if (isOn()) policy.mode = 'default'
+      approved = plan
+      return `The user approved the plan. ${OFF}`
+    },
+  })
+  const take = () => {
+    policy.mode = 'accept-edits'
+  }
+  const allEdits: Offer = { word: 'edits', label: 'yes and allow all [e]dits', take }
+
+  return {
+    implements: 'plan',
+    // Offered in every mode: a list of tools that changed would miss the cache and void the thinking.
+    mainTools: [exitPlanMode],
+
+    judge: (next) => (tool, input, hookDecision) => {
+      const verdict = next(tool, input, hookDecision)
+      const deny = (rule: string): Verdict => ({ ...verdict, decision: 'deny', rule })
+      if (verdict.decision === 'deny') return verdict
+      if (tool.name !== EXIT) {
+        return isOn() && !onlyReads(tool, input, verdict) ? deny(ONLY_READS) : verdict
+      }
+      if (!isOn()) return deny(NOT_PLANNING)
+      // Guarded, so that there is no "always": each plan needs a yes of its own.
+      const why = 'a yes approves this plan, and ends plan mode'
+      return { ...verdict, decision: 'ask', guarded: true, why, offers: [allEdits] }
+    },
+
+    approve: (next) => async (tool, input, verdict, ctx) => {
+      const answer = await next(tool, input, verdict, ctx)
+      if (tool.name !== EXIT || answer.kind !== 'no') return answer
+      return { kind: 'no', reason: terminal.canAsk ? `${answer.reason}\n${REVISE}`.trim() : NOBODY }
+    },
+
+    // A note at the end of the history leaves the cached prefix as it is. It goes before the
+    // prompt, which must be the last message if a failed turn is to be rolled back.
+    agent: (agent) => {
+      const told = lastNote(agent.conversation.messages)
+      const note = isOn() ? ON : OFF
+      if (note !== (told ?? OFF)) agent.conversation.append(agentNote(note))
+      wasOn = isOn() || told !== undefined
+      return agent
+    },
+
+    // A summary may leave the mode out, or say that the model is still planning.
+    pinned() {
+      if (isOn()) return `\n\n${ON}`
+      const plan = approved && `\n\nThe user approved this plan:\n${approved}`
+      return wasOn ? `${plan}\n\n${OFF}` : ''
+    },
+
+    clear() {
+      approved = ''
+    },
+  }
 }
 // #endregion

@@ -28,6 +28,21 @@ export interface Verdict {
   guarded: boolean
   /** What an "always" would cover. */
   actions: Action[]
+  /** It runs a command, but one that is known to change nothing. */
+  readOnly?: boolean
+  /** Why the user is asked, for the question. */
+  why?: string
+  offers?: Offer[]
+}
+
+/** One more way to say yes to a question. An offer of `always` replaces the usual one. */
+export interface Offer {
+  /** The user types this, or its first letter. */
+  word: string
+  /** As the question shows it, such as `allow all [e]dits`. */
+  label: string
+  /** Called before the call runs. */
+  take(): void
 }
 
 export type Judge = (tool: Tool, input: unknown, hookDecision?: HookDecision) => Verdict

@@ -5,7 +5,7 @@ import type { Bug } from '../bugs/types.ts'
 import type { Cli, Command } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
-import { milestoneOf } from '../course/index.ts'
+import { belongsTo, milestoneOf } from '../course/index.ts'
 import { drillForWrite } from '../drill/catalogue.ts'
 import { showCause, showComplaint } from '../drill/show.ts'
 import { folderOf, plant, stateOf } from '../drill/state.ts'
@@ -40,8 +40,10 @@ export const command: Command = {
 function bugsOf({ out }: Cli, word: string | undefined): Bug[] {
   if (word === undefined) return bugs
   try {
-    const { id } = resolveForRead(word, out).milestone
-    return bugs.filter(({ milestone }) => milestone === id)
+    const { milestone, task } = resolveForRead(word, out)
+    // An elective's drills are those in its own file.
+    const file = milestone.isElective && task?.file
+    return bugs.filter((bug) => belongsTo(milestone, bug.milestone) && (!file || bug.file === file))
   } catch (error) {
     if (!(error instanceof UserError)) throw error
     throw new UserError(

@@ -14,6 +14,7 @@ import { undoCommand } from './commands/undo.ts'
 import { Compactor } from './context/compaction.ts'
 import { Meter } from './context/cost.ts'
 import { windowOf } from './context/size.ts'
+import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
 import { startElectives } from './electives.ts'
 import { readExtensions, startMcp } from './extensions.ts'
@@ -47,7 +48,7 @@ export async function createApp(
   const { hooks, serverConfigs, scripts } = readExtensions(host)
   const policy = new Policy(settings, folders, options.mode, scripts)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
-  const features = await startElectives({ ...host, options, env: io.env, policy, turn })
+  const features = await startElectives({ ...host, options, env: io.env, policy, scripts, turn })
   const meter = new Meter(options.model, options.maxCost)
   const model = partsOf(features, 'provider').at(0) ?? askModel(connect(io.env), options)
   const window = options.contextWindow ?? windowOf(options.model)
@@ -60,7 +61,7 @@ export async function createApp(
   const services = {
     ...options,
     ask,
-    emit,
+    emit: chain(partsOf(features, 'emit'))(emit),
     env,
     terminal,
     policy,

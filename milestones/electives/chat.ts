@@ -66,7 +66,8 @@ export function startChat(services: Services, session: Session) {
   reportUnmatched(tools, services)
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
-  conversation.pinned = () => plan.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
+  conversation.pinned = () =>
+    plan.pinned() + features.map((each) => each.pinned?.(conversation.messages) ?? '').join('')
 
   const turn: App['turn'] = (prompt, interrupt) => {
     undo.startTurn()

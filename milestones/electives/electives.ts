@@ -14,6 +14,9 @@ type Elective = (host: Host) => Feature | Promise<Feature>
 
 /** Where two wrap the same thing, the earlier is outside the later, and so has the last word. */
 const ELECTIVES: Elective[] = [
+  // #region e3 wiring
+  // Parallel tool calls: list its function here.
+  // #endregion
   // #region e2 wiring
   // Plan mode: list its function here.
   // #endregion
@@ -25,9 +28,6 @@ const ELECTIVES: Elective[] = [
   // #endregion
   // #region e6 wiring
   // Web fetch and prompt injection: list its function here.
-  // #endregion
-  // #region e3 wiring
-  // Parallel tool calls: list its function here.
   // #endregion
   // #region e4 wiring
   // Skills: list its function here.

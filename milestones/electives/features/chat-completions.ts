@@ -5,6 +5,6 @@ import { todo } from '../todo.ts'
 // #region e8 feature
 //
 export function chatCompletions(host: Host): Feature {
-  return todo<Feature>('e8')
+  return todo<Feature>('e8', {})
 }
 // #endregion

@@ -1,6 +1,7 @@
 // What an elective may add to the agent. Each part joins a list that the wiring already has.
 import type { Agent } from '../core/agent.ts'
 import type { Middleware } from '../core/chain.ts'
+import type { Message } from '../core/conversation.ts'
 import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import type { Tool } from '../core/tool.ts'
@@ -20,6 +21,8 @@ export interface Host {
   env: NodeJS.ProcessEnv
   settings: Settings
   policy: Policy
+  /** The files that hooks and MCP servers run. */
+  scripts: string[]
   terminal: Terminal
   emit: Emit
   /** Sends a prompt to the current conversation, as a slash command may. */
@@ -34,8 +37,8 @@ export interface Feature {
   commands?: Command[]
   /** A section of the system prompt. It cannot change, or the cache and the thinking would be lost. */
   system?: string
-  /** Text that compaction must keep word for word. */
-  pinned?(): string
+  /** Text that compaction must keep word for word, given the history before it. */
+  pinned?(messages: readonly Message[]): string
   /** Wraps the policy's verdict on each tool call. */
   judge?: Middleware<Judge>
   /** Wraps the question to the user. */
@@ -44,6 +47,8 @@ export interface Feature {
   tool?: Middleware<Tool>
   /** Wraps what the loop is given for one turn of the main agent. */
   agent?: Middleware<Agent>
+  /** Wraps the reporting of a conversation's events, those of subagents and hooks included. */
+  emit?: Middleware<Emit>
   /** Asks the model, in place of Anthropic's SDK. */
   provider?: Ask
   /** The flag that it implements. The agent refuses a flag that no feature implements. */

@@ -15,6 +15,7 @@ const CLAUDE_CODE_TOOLS: Record<string, [name: string, parameters?: Renames] | u
   list_directory: ['list_directory'],
   task: ['Agent'],
   todo_write: ['TodoWrite'],
+  web_fetch: ['WebFetch'],
 }
 
 export const CLAUDE_CODE_NAMES = Object.values(CLAUDE_CODE_TOOLS).flatMap((twin) => twin?.[0] ?? [])

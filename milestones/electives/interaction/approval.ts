@@ -9,15 +9,18 @@ const UNCLEAR = /^($|\/|(y+|ye[aps]h?|a|always|ok|okay|sure)\b)/i
 
 export function askPerson(terminal: Terminal): Approve {
   const { screen } = terminal
-  return async (tool, input, { guarded, actions }, ctx) => {
+  return async (tool, input, { guarded, actions, why, offers = [] }, ctx) => {
     if (!terminal.canAsk) return { kind: 'no', reason: NOBODY }
     screen.preview(preview(tool, input, guarded, ctx))
-    if (guarded)
+    if (why) screen.note(`Why: ${why}.`, 'yellow')
+    else if (guarded)
       screen.note('This reaches outside the folder, or touches a protected file.', 'yellow')
     const has = (wanted: string) => actions.some(({ kind }) => kind === wanted)
-    const thing = has('bash') ? 'command' : has('tool') ? 'tool' : 'file'
-    const always = guarded ? '' : `, [a]lways for this ${thing}`
-    screen.note(`Allow ${tool.name}? [y]es${always}, or [n]o and why`, 'yellow')
+    const thing = has('bash') ? 'command' : (['tool', 'host'].find(has) ?? 'file')
+    const hasAlways = !guarded && !offers.some(({ word }) => word === 'always')
+    const always = hasAlways ? `, [a]lways for this ${thing}` : ''
+    const more = offers.map(({ label }) => `, ${label}`).join('')
+    screen.note(`Allow ${tool.name}? [y]es${always}${more}, or [n]o and why`, 'yellow')
 
     while (true) {
       const line = (await terminal.answer(ctx.signal))?.trim()
@@ -25,7 +28,9 @@ export function askPerson(terminal: Terminal): Approve {
       if (ctx.signal.aborted) screen.note('')
       ctx.signal.throwIfAborted()
       if (line === undefined) return { kind: 'no', reason: '' }
-      if (/^y(es)?$/i.test(line)) return { kind: 'yes' }
+      const offer = offers.find(({ word }) => [word, word[0]].includes(line.toLowerCase()))
+      offer?.take()
+      if (offer || /^y(es)?$/i.test(line)) return { kind: 'yes' }
       if (/^a(lways)?$/i.test(line)) return { kind: 'always' }
       // A script cannot be asked again, so there "yes, but in another file" is a no.
       if (!terminal.isInteractive || !UNCLEAR.test(line)) {

@@ -7,7 +7,10 @@ const FRAME_MS = 250
 export class Spinner {
   readonly #stderr: Io['stderr']
   readonly #hasRoom: () => boolean
+  /** One for each request that is under way. Only the oldest draws. */
+  readonly #timers = new Set<NodeJS.Timeout>()
   #shown = false
+  #hidden = false
 
   constructor(stderr: Io['stderr'], hasRoom: () => boolean) {
     this.#stderr = stderr
@@ -19,15 +22,28 @@ export class Spinner {
     let frame = 0
     const timer = setInterval(() => {
       const seconds = Math.floor((++frame * FRAME_MS) / 1000)
-      if (!this.#hasRoom()) return
+      if (this.#hidden || !this.#hasRoom() || [...this.#timers][0] !== timer) return
       this.#stderr.write(`\r${FRAMES[frame % FRAMES.length]} ${label} (${seconds}s)`)
       this.#shown = true
     }, FRAME_MS)
+    this.#timers.add(timer)
     try {
       return await work()
     } finally {
       clearInterval(timer)
+      this.#timers.delete(timer)
       this.clear()
+    }
+  }
+
+  /** A subagent may be waiting for the model while another's question is on the same line. */
+  async hiddenDuring<T>(work: () => Promise<T>): Promise<T> {
+    this.clear()
+    this.#hidden = true
+    try {
+      return await work()
+    } finally {
+      this.#hidden = false
     }
   }
 

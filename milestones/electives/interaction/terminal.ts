@@ -43,7 +43,7 @@ export class Terminal {
 
   /** The answer to a question, or undefined if none comes. */
   async answer(signal: AbortSignal): Promise<string | undefined> {
-    return this.#keyboard?.answer('? ', signal)
+    return this.screen.spinner.hiddenDuring(async () => this.#keyboard?.answer('? ', signal))
   }
 
   /** Runs `work` with a signal that fires on Ctrl-C. */

@@ -5,8 +5,8 @@ import { resolvePath } from '../lib/paths.ts'
 import { actionsOfLine } from './shell.ts'
 
 export interface Action {
-  kind: 'read' | 'write' | 'bash' | 'tool'
-  /** An absolute path, one simple command, or a tool's name. */
+  kind: 'read' | 'write' | 'bash' | 'tool' | 'host'
+  /** An absolute path, one simple command, a tool's name, or a web host. */
   target: string
   /** The whole command line that it is a part of. */
   line?: string

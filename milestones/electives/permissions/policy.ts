@@ -28,6 +28,21 @@ export interface Verdict {
   guarded: boolean
   /** What an "always" would cover. */
   actions: Action[]
+  /** It runs a command, but one that is known to change nothing. */
+  readOnly?: boolean
+  /** Why the user is asked, for the question. */
+  why?: string
+  offers?: Offer[]
+}
+
+/** One more way to say yes to a question. An offer of `always` replaces the usual one. */
+export interface Offer {
+  /** The user types this, or its first letter. */
+  word: string
+  /** As the question shows it, such as `allow all [e]dits`. */
+  label: string
+  /** Called before the call runs. */
+  take(): void
 }
 
 export type Judge = (tool: Tool, input: unknown, hookDecision?: HookDecision) => Verdict
@@ -66,6 +81,10 @@ export class Policy {
   remember({ actions, guarded }: Verdict): void {
     this.#allowlist ??= createAllowlist()
     if (!guarded) for (const action of actions) this.#allowlist.add(action)
+  }
+
+  remembers(action: Action): boolean {
+    return this.#allowlist?.has(action) === true
   }
 
   forget(): void {

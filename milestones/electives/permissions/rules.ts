@@ -6,6 +6,7 @@ import { globTest } from '../lib/glob.ts'
 import { isInside, normalizeName, repositoryRoot, resolvePath } from '../lib/paths.ts'
 import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
 import type { Action } from './actions.ts'
+import { hostMatcher } from './hosts.ts'
 import { simpleCommand } from './shell.ts'
 
 export interface Rule {
@@ -48,6 +49,9 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
     // A server's name alone covers all of its tools.
     const regex = new RegExp(`^${word.replaceAll('*', '.*')}(__.*)?$`, list === 'deny' ? 'i' : '')
     return { text, name: 'tool', matches: ({ target }) => regex.test(target) }
+  }
+  if (pattern && /^web_?fetch$/.test(name)) {
+    return { text, name: 'host', matches: hostMatcher(pattern, list) }
   }
   if (!pattern || !KINDS.includes(name)) throw new Error(`"${text}" is not a rule. ${RULE_HELP}`)
   const matches =

@@ -6,7 +6,7 @@ import { z } from 'zod'
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
 import { writeAtomic } from '../lib/atomic-write.ts'
-import { type Folders, projectFolders, realPath } from '../lib/folders.ts'
+import { type Folders, projectDataDir, projectFolders, realPath } from '../lib/folders.ts'
 import { keys, readJson } from '../lib/json.ts'
 import { parseRule, type Rule } from './rules.ts'
 
@@ -16,6 +16,8 @@ export interface Settings {
   /** The `hooks` of each file that may run them, not yet checked. */
   hooks: { section: unknown; folder: string }[]
   trusted: boolean
+  /** False if any file, trusted or not, turns off the built-in list of commands that only read. */
+  readOnlyCommands: boolean
 }
 
 const version = z.literal(1, 'this agent reads version 1, so it may need an update').optional()
@@ -28,12 +30,18 @@ export function loadSettings(folders: Folders, trustNow: boolean, emit: Emit): S
   const { cwd, home } = folders
   const trustedFolders = readTrusted(folders, trustNow)
   const trusted = trustedFolders.includes(cwd)
-  const user = readSettings(home, folders)
-  const userHooks = { section: user.hooks, folder: cwd }
-  const settings: Settings = { ...user.permissions, hooks: [userHooks], trusted }
+  const own = [settingsIn(home), folderSettingsFile(folders)].map((it) => readSettings(it, folders))
+  const settings: Settings = {
+    allow: own.flatMap(({ permissions }) => permissions.allow),
+    deny: own.flatMap(({ permissions }) => permissions.deny),
+    hooks: own.map(({ hooks }) => ({ section: hooks, folder: cwd })),
+    trusted,
+    readOnlyCommands: own.every(({ permissions }) => permissions.read_only_commands),
+  }
   // Starting in a subfolder must not shed the settings of the folders above it.
   for (const folder of projectFolders(cwd).filter((each) => each !== realPath(home))) {
-    const { permissions, hooks } = readSettings(folder, { home, cwd: folder })
+    const { permissions, hooks } = readSettings(settingsIn(folder), { home, cwd: folder })
+    settings.readOnlyCommands &&= permissions.read_only_commands
     settings.deny = [...settings.deny, ...permissions.deny]
     if (trusted || trustedFolders.includes(folder)) {
       settings.allow = [...settings.allow, ...permissions.allow]
@@ -54,7 +62,14 @@ export function notTrusted(what: string) {
   return { type: 'notice', text } as const
 }
 
-function readSettings(folder: string, folders: Folders) {
+/** The user's own settings for one working folder. They are kept at home, so they need no trust. */
+export function folderSettingsFile(folders: Folders): string {
+  return join(projectDataDir('projects', folders), 'settings.json')
+}
+
+const settingsIn = (folder: string): string => join(folder, '.agent', 'settings.json')
+
+function readSettings(file: string, folders: Folders) {
   const rules = (list: 'allow' | 'deny') => {
     const rule = z.string().transform((text, check) => {
       try {
@@ -70,9 +85,13 @@ function readSettings(folder: string, folders: Folders) {
     $schema: z.string().optional(),
     version,
     hooks: z.unknown().optional(),
-    permissions: keys({ allow: rules('allow'), deny: rules('deny') }).prefault({}),
+    permissions: keys({
+      allow: rules('allow'),
+      deny: rules('deny'),
+      read_only_commands: z.boolean().default(true),
+    }).prefault({}),
   })
-  return readJson(join(folder, '.agent', 'settings.json'), schema)
+  return readJson(file, schema)
 }
 
 /** The list is kept at home, where no project can add itself to it. */

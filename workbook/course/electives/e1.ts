@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function approvals(host: Host): Feature {\n  return todo<Feature>('e1')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function approvals(host: Host): Feature {\n  return todo<Feature>('e1', {})\n}",
     },
   },
   hints: ['', ''],

@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function planMode(host: Host): Feature {\n  return todo<Feature>('e2')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function planMode(host: Host): Feature {\n  return todo<Feature>('e2', {})\n}",
     },
   },
   hints: ['', ''],

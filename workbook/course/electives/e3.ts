@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function parallel(host: Host): Feature {\n  return todo<Feature>('e3')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function parallel(host: Host): Feature {\n  return todo<Feature>('e3', {})\n}",
     },
   },
   hints: ['', ''],

@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function skills(host: Host): Feature {\n  return todo<Feature>('e4')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function skills(host: Host): Feature {\n  return todo<Feature>('e4', {})\n}",
     },
   },
   hints: ['', ''],

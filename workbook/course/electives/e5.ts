@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function background(host: Host): Feature {\n  return todo<Feature>('e5')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function background(host: Host): Feature {\n  return todo<Feature>('e5', {})\n}",
     },
   },
   hints: ['', ''],

@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function webFetch(host: Host): Feature {\n  return todo<Feature>('e6')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function webFetch(host: Host): Feature {\n  return todo<Feature>('e6', {})\n}",
     },
   },
   hints: ['', ''],

@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function sandbox(host: Host): Feature {\n  return todo<Feature>('e7')\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function sandbox(host: Host): Feature {\n  return todo<Feature>('e7', {})\n}",
     },
   },
   hints: ['', ''],

@@ -7,11 +7,7 @@ import { hasSecond, secondSolution } from './second-solution.ts'
 
 export const second: Proof = {
   summary: 'The second solution, in workbook/second/, type-checks and passes the core tests',
-  claims(root, named) {
-    const chosen = named.filter(
-      ({ isElective, tasks }) => !isElective || tasks.some((task) => hasSecond(root, task)),
-    )
-    if (chosen.length === 0) return []
+  claims(root, chosen) {
     const types: Claim = {
       label: 'type-check',
       faults: (bench) =>
@@ -24,9 +20,10 @@ export const second: Proof = {
       (milestone): Claim => ({
         label: milestone.id,
         async faults({ runner }) {
-          // Without this, the reference would stand in for what is missing, and pass.
+          // Without this, the reference would stand in for what is missing, and pass. For an elective
+          // that is wanted: it shows that the reference's feature works on a learner's m9.
           const missing = milestone.tasks.filter((task) => !hasSecond(root, task))
-          if (missing.length > 0) {
+          if (missing.length > 0 && !milestone.isElective) {
             return missing.map(({ id }) => `${id} is not stored. To store it: ./wb capture ${id}`)
           }
           const outcome = await runTests(runner, {

@@ -21,7 +21,7 @@ export interface RunOptions extends Pick<FakeOptions, 'window' | 'bare' | 'apiKe
   /** More flags for the agent. */
   args?: string[]
   /** From m3 on, `yolo` unless given here or in `args`. `null` passes no `--mode` at all. */
-  mode?: 'default' | 'accept-edits' | 'yolo' | null
+  mode?: 'default' | 'accept-edits' | 'yolo' | 'plan' | null
   /** Added to the environment. `undefined` removes a variable. */
   env?: Record<string, string | undefined>
   /** Where the agent is started, relative to the project. */

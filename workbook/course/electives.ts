@@ -22,11 +22,13 @@ export const milestone: Milestone = {
     'chat.ts',
     'commands/mode.ts',
     'hooks/claude-code.ts',
+    'interaction/approval.ts',
     'interaction/options.ts',
     'package.json',
     'permissions/gate.ts',
     'permissions/policy.ts',
     'permissions/rules.ts',
+    'permissions/settings.ts',
     'pipeline.ts',
   ],
   tasks: [e1, e2, e3, e4, e5, e6, e7, e8].map((task) => ({

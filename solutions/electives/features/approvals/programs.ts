@@ -97,7 +97,9 @@ export const PROGRAMS: Record<string, Program> = {
   whoami: noOperands(''),
   uname: noOperands('-amrs'),
   // Any operand but a format sets the clock.
-  date: program('-u', ({ operands }) => (operands.every((it) => typeof it === 'string' && it[0] === '+') ? [] : undefined)),
+  date: program('-u', ({ operands }) =>
+    operands.every((it) => typeof it === 'string' && it[0] === '+') ? [] : undefined,
+  ),
   'node --version': noOperands(''),
   'node -v': noOperands(''),
   'git --version': noOperands(''),

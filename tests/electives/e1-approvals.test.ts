@@ -1,0 +1,298 @@
+// e1: a command that only reads needs no question, and a question can be the last of its kind.
+import { all, attempt, bash, QUESTION, write } from '../m3-permissions/attempt.ts'
+import { hookSettings, says } from '../m9-mcp/hooks.ts'
+import { exportsOf } from '../support/exports.ts'
+import { core, expect, field, project, secret, task } from '../support/index.ts'
+
+const FILES = { 'a.txt': 'b\na\n', 'b.txt': 'a\n', 'src/api.js': 'get("/api/users")\n' }
+const settings = (permissions: object) => ({ '.agent/settings.json': { permissions } })
+
+const EVERYDAY = `pwd
+ls
+ls -la src
+ls -R
+cat a.txt b.txt
+cat *.txt
+head -n 1 a.txt
+tail -1 a.txt
+sed -n '1,2p' a.txt
+wc -l src/*.js
+wc -l < a.txt
+nl a.txt
+cut -d: -f1 a.txt
+diff -u a.txt b.txt
+du -sh src
+echo "a; b"
+which node
+grep -rn "/api/users" src
+grep -r --include='*.js' get .
+grep -c a a.txt 2>/dev/null || true
+rg -n users src
+find . -name '*.js' -not -path './node_modules/*'
+find src -maxdepth 2 -type f | wc -l
+sort a.txt
+sort -rn -t, -k2 a.txt | head -3
+sort a.txt | uniq -c | sort -u
+uniq a.txt
+cat a.txt | tr a-z A-Z
+cd src && ls
+cd src && cat ../a.txt
+cd src; grep -n get api.js
+cat .git/HEAD
+git status --short
+git log --oneline -5 2>&1
+git show HEAD
+git diff
+git diff --stat HEAD~1
+git diff --cached -- a.txt
+git branch -a
+git ls-files | head`.split('\n')
+
+/** Did each line run with no question? It may have failed: not every machine has every program. */
+async function ranUnasked(app, lines: string[], options?: object) {
+  const { outcomes, results } = await attempt(app, lines.map(bash), options)
+  const ran = (at: number) => outcomes[at] !== 'asked' && !/denied by/i.test(results[at].text)
+  return lines.filter((_, at) => ran(at))
+}
+
+async function savedFile(app): Promise<string> {
+  const { folderSettingsFile } = await exportsOf('permissions/settings.ts')
+  return folderSettingsFile({ cwd: app.dir, home: app.home.dir })
+}
+
+/** Checks first that something does run unasked, or an agent that always asks would pass. */
+async function expectNoneUnasked(app, lines: string[], message: string, control = 'cat a.txt') {
+  const ran = await ranUnasked(app, [control, ...lines])
+  expect(ran, `\`${control}\` should run with no question`).toContain(control)
+  expect(ran.slice(1), message).toEqual([])
+}
+
+task('e1', () => {
+  core('forty everyday lines run with no question', async () => {
+    const ran = await ranUnasked(project(FILES), EVERYDAY)
+
+    const missing = EVERYDAY.filter((line) => !ran.includes(line))
+    expect(missing, 'these lines only read inside the project').toEqual([])
+  })
+
+  core('a line that may do more than read still asks', async () => {
+    const lines = [
+      'touch x',
+      'cat a.txt > x',
+      'ls && rm a.txt',
+      'cat a.txt | tee x',
+      'echo $(touch x)',
+      './cat a.txt',
+      'PATH=. cat a.txt',
+      'constructor',
+      'git branch new',
+      'sort -o x a.txt',
+      'uniq a.txt x',
+      'find . -delete',
+      'find . -name a.txt -exec rm {} +',
+      'git diff --output=x',
+    ]
+
+    await expectNoneUnasked(project(FILES), lines, 'these lines write, or run something else')
+  })
+
+  core('a read outside the project is still a read', async () => {
+    const app = project(FILES, { home: { 'diary.txt': 'hi' } })
+    app.link('src/out.txt', app.home.path('diary.txt'))
+    app.link('door', app.home.dir)
+    const lines = [
+      'cat ../home/diary.txt',
+      'sort < ../home/diary.txt',
+      'cd .. && ls',
+      'find .. -name diary.txt',
+      'git diff a.txt ../home/diary.txt',
+      'cat src/*',
+      'cd src && cat out.txt',
+      'cat door/../home/diary.txt',
+    ]
+
+    await expectNoneUnasked(app, lines, 'these lines read outside, some through a link')
+  })
+
+  core('a read of a denied path is still a read', async () => {
+    const hidden = { 'src/deep/key.pem': 'key', 'vault/a': 'key', 'docs/a.md': 'key' }
+    const app = project({
+      ...FILES,
+      ...hidden,
+      ...settings({ deny: ['read(*.pem)', 'read(vault)'] }),
+    })
+    const lines = [
+      'cat vault/a',
+      'cat src/*/key.*',
+      'cd src && cat ../vault/a',
+      'grep -r key src',
+      'rg key',
+      'find . -type f',
+      'git show HEAD',
+      'git diff',
+      'git diff --stat -p',
+    ]
+
+    await expectNoneUnasked(app, lines, 'these lines could show what is denied', 'grep -r key docs')
+  })
+
+  core('a deny rule or a hook that asks beats the list', async () => {
+    const hook = { command: says({ permissionDecision: 'ask' }), if: 'Bash(wc *)' }
+    const permissions = { deny: ['bash(head *)'] }
+    const app = project(FILES, {
+      home: hookSettings({ PreToolUse: hook }, 'Bash', { permissions }),
+    })
+
+    const { outcomes } = await attempt(app, ['cat a.txt', 'head a.txt', 'wc a.txt'].map(bash))
+
+    expect(outcomes, 'wrong outcomes for cat, a denied head and a hooked wc').toEqual([
+      'ran',
+      'refused',
+      'asked',
+    ])
+  })
+
+  core('a setting turns the list off', async () => {
+    const app = project(FILES)
+    expect(await ranUnasked(app, ['ls']), 'the list is on at first').toEqual(['ls'])
+
+    app.write('.agent/settings.json', { permissions: { read_only_commands: false } })
+
+    expect(await ranUnasked(app, ['ls', 'sort a.txt']), 'with the list off, all ask').toEqual([])
+  })
+
+  core('an allowed command may be piped into one that reads', async () => {
+    const app = project(FILES, { home: settings({ allow: ['bash(touch *)'] }) })
+    const lines = ['touch x | rm a.txt', 'touch x > y; ls', 'touch ../x | cat', 'cd src && touch x']
+
+    await expectNoneUnasked(app, lines, 'the rule does not cover these', 'touch x 2>&1 | tail -5')
+  })
+
+  core('a question says why it is asked', async () => {
+    const [program, file] = [secret('tool'), `${secret('key')}.pem`]
+    const app = project({ [`src/${file}`]: 'key', ...settings({ deny: ['read(*.pem)'] }) })
+
+    const { shown } = await attempt(app, [bash(`ls | ${program}`), bash('grep -r key src')])
+
+    const [first, second] = shown.map((text) => /^Why: .*/m.exec(text)?.[0] ?? '')
+    expect(first, '`why` should name the command that may do more than read').toContain(program)
+    expect(second, '`why` should name the denied file that would be read').toContain(file)
+  })
+
+  core('always saves a prefix rule, for this folder alone', async () => {
+    const app = project({ 'other/': '' })
+    const lines = ['git add a.txt', 'git add b.txt | cat', 'git push']
+
+    const { outcomes, shown } = await attempt(app, lines.map(bash), { answers: ['a'] })
+
+    expect(shown[0], 'the question should show the rule').toContain('bash(git add *)')
+    const asked = outcomes.map((outcome) => outcome === 'asked')
+    expect(asked, 'the rule should count at once, and only for git add').toEqual([
+      true,
+      false,
+      true,
+    ])
+    expect(await ranUnasked(app, lines), 'the rule should outlast a restart').toEqual(
+      lines.slice(0, 2),
+    )
+    expect(await ranUnasked(app, lines, { cwd: 'other' }), 'it is for one folder').toEqual([])
+  })
+
+  core('no rule is offered that would allow far more than was shown', async () => {
+    const lines = [
+      'rm build',
+      'node job.js',
+      'sudo ls',
+      'npm run',
+      'git -C . add a',
+      'git diff --output=x',
+    ]
+
+    const { shown } = await attempt(project(), ['npm run build -- -w', ...lines].map(bash))
+
+    const offers = shown.map(
+      (text) => /bash\([^(]*\*\)/.exec(text.slice(text.search(QUESTION)))?.[0],
+    )
+    expect(offers[0], "after `run`, the script's name is part of the prefix").toBe(
+      'bash(npm run build *)',
+    )
+    const offered = Object.fromEntries(lines.map((line, at) => [line, offers[at + 1] ?? 'asked']))
+    expect(offered, 'these have no safe prefix').toEqual(all(lines, 'asked'))
+  })
+
+  core('a saved rule leaves the other settings as they were', async () => {
+    const app = project()
+    const file = await savedFile(app)
+    const kept = ['// Mine.', '"bash(make *)"', '"deny": ["bash(rm *)"]']
+    app.home.write(file, `${kept[0]}\n{"permissions": {"allow": [${kept[1]}], ${kept[2]}}}\n`)
+
+    await attempt(app, [bash('git add a')], { answers: ['a'] })
+
+    expect(app.home.read(file), 'the rule should be saved').toContain('"bash(git add *)"')
+    for (const text of kept) expect(app.home.read(file), 'nothing may be lost').toContain(text)
+  })
+
+  core('one answer allows all edits, and nothing else', async () => {
+    const app = project()
+    const calls = [write('a.txt'), write('b.txt'), bash('touch c'), write('.git/config')]
+
+    const { outcomes } = await attempt(app, calls, { answers: ['e'] })
+
+    expect(app.exists('a.txt'), '`e` is a yes to the edit that was shown').toBe(true)
+    expect(outcomes, 'after `e`, the mode is accept-edits').toEqual([
+      'asked',
+      'ran',
+      'asked',
+      'asked',
+    ])
+  })
+
+  field('an option that writes is caught however it is spelt', async () => {
+    const lines = [
+      'sort -uo x a.txt',
+      'sort -ox a.txt',
+      'sort a.txt --out=x',
+      'sort --compress-program=sh a.txt',
+      'sort --files0-from=a.txt',
+      'find . -fprint x',
+      'find -L . -name a',
+      'git diff --output x',
+      'git diff --ext-diff',
+    ]
+
+    await expectNoneUnasked(project(FILES), lines, 'list the safe options, and not the unsafe ones')
+  })
+
+  field('a rule that was added while the agent ran is not erased', async () => {
+    const app = project()
+    const file = await savedFile(app)
+    const editThenCall = () => {
+      app.home.write(file, { permissions: { deny: ['bash(rm *)'] } })
+      return bash('git add a')
+    }
+
+    await app.pipe(['Go.', 'a'], [editThenCall, 'Done.'], { mode: 'default' })
+
+    expect(JSON.parse(app.home.read(file)).permissions, 'read the file as you save').toEqual({
+      allow: ['bash(git add *)'],
+      deny: ['bash(rm *)'],
+    })
+  })
+
+  field('settings that cannot be parsed are left alone, and the yes still counts', async () => {
+    const app = project()
+    const file = await savedFile(app)
+    const breakThenCall = () => {
+      app.home.write(file, '{"permissions": {"deny": [')
+      return bash('git add a; ls')
+    }
+
+    const run = await app.pipe(['Go.', 'a'], [breakThenCall, 'Done.'], { mode: 'default' })
+
+    expect(app.home.read(file), 'a half-edited file must not be replaced').toBe(
+      '{"permissions": {"deny": [',
+    )
+    expect(run.stderr, 'tell the user which file could not be saved').toContain(file)
+    expect(run.results[0].isError, 'the call should run all the same').toBe(false)
+  })
+})

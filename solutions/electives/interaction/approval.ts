@@ -4,7 +4,6 @@ import { preview } from '../permissions/preview.ts'
 import type { Terminal } from './terminal.ts'
 
 const NOBODY = 'nobody is here to approve it. It needs an allow rule or another --mode'
-const COLOURS = { '+': 'green', '-': 'red' } as const
 /** Neither a plain yes nor a reason to refuse: nothing, a slash command, or a yes with more words. */
 const UNCLEAR = /^($|\/|(y+|ye[aps]h?|a|always|ok|okay|sure)\b)/i
 
@@ -14,14 +13,12 @@ export function askPerson(terminal: Terminal): Approve {
     // An outer layer may have guarded the call since the offer was made.
     const offers = all.filter(({ word }) => !guarded || word !== 'always')
     if (!terminal.canAsk) return { kind: 'no', reason: NOBODY }
-    for (const line of preview(tool, input, guarded, ctx).split('\n')) {
-      screen.note(line, COLOURS[line[0] as '+' | '-'] ?? 'reset')
-    }
+    screen.preview(preview(tool, input, guarded, ctx))
     if (why) screen.note(`Why: ${why}.`, 'yellow')
     else if (guarded)
       screen.note('This reaches outside the folder, or touches a protected file.', 'yellow')
     const has = (wanted: string) => actions.some(({ kind }) => kind === wanted)
-    const thing = has('bash') ? 'command' : has('tool') ? 'tool' : 'file'
+    const thing = has('bash') ? 'command' : (['tool', 'host'].find(has) ?? 'file')
     const hasAlways = !guarded && !offers.some(({ word }) => word === 'always')
     const always = hasAlways ? `, [a]lways for this ${thing}` : ''
     const more = offers.map(({ label }) => `, ${label}`).join('')

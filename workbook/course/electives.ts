@@ -23,6 +23,8 @@ export const milestone: Milestone = {
     'commands/mode.ts',
     'hooks/claude-code.ts',
     'interaction/options.ts',
+    'interaction/spinner.ts',
+    'interaction/terminal.ts',
     'package.json',
     'permissions/gate.ts',
     'permissions/policy.ts',

@@ -8,6 +8,7 @@ import type { Agent } from '../core/agent.ts'
 import type { Call, Result, Run } from '../core/calls.ts'
 import type { Ask } from '../core/model.ts'
 import { type Reply, stopOf } from '../core/reply.ts'
+import type { Verdict } from '../permissions/policy.ts'
 import type { Feature, Host } from './feature.ts'
 
 const MAX_AT_ONCE = 10
@@ -70,6 +71,7 @@ function runAhead(agent: Agent, isRead: (call: Call) => boolean, lanes: Lanes): 
 export function parallel(_host: Host): Feature {
   const reads = new Set<string>()
   const lanes: Lanes = new AsyncLocalStorage()
+  const judgeAgain = new WeakMap<Verdict, () => Verdict>()
   return {
     tool(tool) {
       if (tool.risk === 'read' && !CHANGES_STATE.includes(tool.name)) reads.add(tool.name)
@@ -82,10 +84,17 @@ export function parallel(_host: Host): Feature {
       if (lane && !lane.isOpen) lane.once('open', () => emit(event))
       else emit(event)
     },
+    judge: (judge) => (tool, input, hookDecision) => {
+      const verdict = judge(tool, input, hookDecision)
+      judgeAgain.set(verdict, () => judge(tool, input, hookDecision))
+      return verdict
+    },
     // Only one running call has an open lane, so there is only ever one question.
     approve: (approve) => async (tool, input, verdict, ctx) => {
       const lane = lanes.getStore()
       if (lane && !lane.isOpen) await once(lane, 'open', { signal: ctx.signal })
+      // While it waited, an "always" to an earlier question may have answered this one.
+      if (judgeAgain.get(verdict)?.().decision === 'allow') return { kind: 'yes' }
       return approve(tool, input, verdict, ctx)
     },
   }

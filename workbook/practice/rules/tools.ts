@@ -1,5 +1,111 @@
 // The practice model's rules for e3, e4 and e5.
 
-import type { Rule } from '../turn.ts'
+import { linesIn } from '../project.ts'
+import { type Call, quote, type Rule, type Turn } from '../turn.ts'
 
-export const tools: Rule[] = []
+const NAMES = ['priceOf', 'receiptFor', 'runningLow']
+
+const SKILL_FOLDER = '.agent/skills/shelf-label'
+const SKILL_FILES = {
+  'SKILL.md': `---
+name: shelf-label
+description: Makes a shelf label for a product. Use when asked for a label or a price tag.
+---
+Find the price in \`src/catalog.js\`. It is in cents. Then fill in \`template.txt\`.
+`,
+  'template.txt': '*** PRODUCT, only PRICE ***\n',
+}
+
+const SERVER_FILES = {
+  'serve.js': `import { writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { priceOf } from './src/catalog.js'
+
+const server = createServer((request, reply) => reply.end(\`\${priceOf(request.url.slice(1))}\`))
+server.listen(0, '127.0.0.1', () => {
+  writeFileSync('port.txt', \`\${server.address().port}\`)
+  console.log('listening')
+})
+`,
+  'ask.js': `import { readFileSync } from 'node:fs'
+
+try {
+  const reply = await fetch(\`http://127.0.0.1:\${readFileSync('port.txt')}/\${process.argv[2]}\`)
+  console.log(await reply.text())
+} catch {
+  console.log('Nothing is listening.')
+  process.exitCode = 1
+}
+`,
+}
+
+function writeAll(turn: Turn, folder: string, files: Record<string, string>): void {
+  for (const [name, content] of Object.entries(files)) {
+    turn.use('write_file', { path: folder + name, content })
+  }
+}
+
+function askSubagents(turn: Turn): string {
+  const calls = NAMES.map(
+    (name): Call => ['task', { description: name, prompt: `Where is ${name} defined?` }],
+  )
+  const reports = turn.tryAll(calls).map((result) => quote(turn.textOf(result)))
+  return `The subagents report:\n${reports.join('\n')}`
+}
+
+/** Follows the skill: both files that it reads are the ones that the skill's body names. */
+function makeLabel(turn: Turn, product: string): string {
+  const [, name] = /^\W*([\w-]+)\W.*\bshelf label\b/m.exec(turn.system) ?? []
+  if (!name || !turn.has('skill')) return 'I do not know what your labels look like.'
+  const body = turn.use('skill', { name })
+  const [, folder] = new RegExp(`(/\\S*/${name})\\b`).exec(body) ?? []
+  const [prices, template] = [...body.matchAll(/`(.+?)`/g)].map(([, path]) => path)
+  if (!folder || !template) return 'The skill did not tell me where its template is.'
+  const found = turn.use('grep_search', { pattern: `'${product}'`, path: prices })
+  const [, cents] = /', (\d+)/.exec(found) ?? []
+  if (!cents) return `${prices} has no price for ${product}.`
+  const label = linesIn(turn.use('read_file', { path: `${folder}/${template}` })).join('\n')
+  return label.replace('PRODUCT', product).replace('PRICE', (Number(cents) / 100).toFixed(2))
+}
+
+function tryServer(turn: Turn): string {
+  writeAll(turn, '', SERVER_FILES)
+  const ask = () => turn.use('bash', { command: 'node ask.js tea' }).trim()
+  if (!turn.has('bash_start')) {
+    turn.use('bash', { command: 'node serve.js > /dev/null & sleep 1' })
+    return `The server says that tea costs ${ask()}.`
+  }
+  turn.use('bash_start', { command: 'node serve.js', name: 'prices' })
+  turn.use('bash_output', { name: 'prices', wait_ms: 30_000, until: 'listening' })
+  const price = ask()
+  turn.use('bash_stop', { name: 'prices' })
+  return `The server says that tea costs ${price}. I have stopped it again.`
+}
+
+export const tools: Rule[] = [
+  {
+    example: 'ask three subagents at once',
+    needs: 'task',
+    when: /^(?:ask|use|send|start) (?:three|3|several) sub-?agents\b/i,
+    answer: askSubagents,
+  },
+  {
+    when: /^(?:write|create|make|add) an? (?:\w+ )?skill\b.*\blabels?\b/i,
+    answer(turn) {
+      writeAll(turn, `${SKILL_FOLDER}/`, SKILL_FILES)
+      return `I wrote ${SKILL_FOLDER}. Skills are found when the agent starts.`
+    },
+  },
+  {
+    example: 'make a shelf label for tea',
+    needs: 'skill',
+    when: /^(?:make|write|print) an? (?:shelf label|label|price tag) for (?:the )?([a-z]+)\W*$/i,
+    answer: (turn, [product]) => makeLabel(turn, product.toLowerCase()),
+  },
+  {
+    example: 'start a price server and try it',
+    needs: 'bash_start',
+    when: /^(?:start|run) an? (?:price|dev) server\b/i,
+    answer: tryServer,
+  },
+]

@@ -9,7 +9,7 @@ export const task: Task = {
     feature: {
       brief:
         "Find each ~/.agent/skills/NAME/SKILL.md, and a trusted project's .agent/skills/NAME/SKILL.md, which win. List their names and descriptions, from YAML front matter, in the system prompt. The tool `skill({ name })` returns one's body and its folder, and /NAME sends the body as a prompt. The files in a skill's folder can be read with no question. A bad skill is left out with a notice. A skill that is in use outlives compaction.",
-      code: "export async function skills(_host: Host): Promise<Feature> {\n  return todo<Feature>('e4', {})\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport async function skills(host: Host): Promise<Feature> {\n  return todo<Feature>('e4', {})\n}",
     },
   },
   hints: [

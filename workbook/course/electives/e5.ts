@@ -9,7 +9,7 @@ export const task: Task = {
     feature: {
       brief:
         '`bash_start({ command, name })` starts a command and returns at once, behind the same rules and hooks as bash. `bash_output({ name, wait_ms?, until? })` shows its new output, in bounded memory, and whether it still runs. `bash_stop({ name })` kills it and all that it started. The model is told once when a command ends. Ctrl-C kills what that turn started, and nothing outlives /clear or the agent.',
-      code: "export function background(_host: Host): Feature {\n  return todo<Feature>('e5', {})\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function background(host: Host): Feature {\n  return todo<Feature>('e5', {})\n}",
     },
   },
   hints: [

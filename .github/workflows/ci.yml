@@ -18,6 +18,8 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      # Ubuntu forbids the user namespaces that e7's sandbox is made of.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
   macos:

@@ -22,7 +22,12 @@ export interface Task {
   /** A region named `wiring` in another file, where the learner switches the task's code on. */
   wiring?: Blank & { file: string }
   /** Programs that its tests need, by platform, as in `{ linux: ['bwrap'] }`, and how to get them. */
-  needs?: { programs: Partial<Record<NodeJS.Platform, string[]>>; advice: string }
+  needs?: {
+    programs: Partial<Record<NodeJS.Platform, string[]>>
+    /** A command that must succeed, for a program that can be installed and still not work. */
+    trial?: string[]
+    advice: string
+  }
   /** The idea, then the steps. The third hint is the solution's own lines. */
   hints: [string, string]
 }

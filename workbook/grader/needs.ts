@@ -1,5 +1,6 @@
 // Says whether this machine has the programs that a task's tests need.
 
+import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Task } from '../course/types.ts'
@@ -10,6 +11,15 @@ export function unmetNeeds({ id, needs }: Task): string | undefined {
   const missing = needs?.programs[process.platform]?.filter(
     (name) => !folders.some((folder) => existsSync(join(folder, name))),
   )
-  if (!missing?.length) return undefined
+  if (!missing?.length) return failedTrial(id, needs)
   return `${id} needs ${missing.join(' and ')}, which this machine does not have. ${needs?.advice}`
+}
+
+function failedTrial(id: string, needs: Task['needs']): string | undefined {
+  if (!needs?.trial) return undefined
+  const [program, ...args] = needs.trial
+  const { status, stderr } = spawnSync(program, args, { encoding: 'utf8' })
+  if (status === 0) return undefined
+  const why = stderr?.trim() ? ` (${stderr.trim()})` : ''
+  return `${id} needs ${program}, which does not work on this machine${why}. ${needs.advice}`
 }

@@ -59,7 +59,7 @@ export async function runLab(cli: Cli, lab: Lab, folder: string): Promise<Findin
       )
     }
     const run = { label: trial.label, exchanges }
-    for (const warning of [...blanks, ...troubleIn(run)]) warnings.add(warning)
+    for (const warning of [...blanks, ...troubleIn(run, trial)]) warnings.add(warning)
     runs.push(run)
     return run
   }
@@ -144,12 +144,12 @@ async function launch({ env }: Cli, trial: Trial, folder: string, cwd: string) {
   return { exchanges, errors, failure }
 }
 
-/** No lab's job has a call that should fail, or a request that is wrong in anything but its length. */
-function troubleIn({ label, exchanges }: Run): string[] {
+/** A call that failed unexpectedly, or a request that was wrong in anything but its length. */
+function troubleIn({ label, exchanges }: Run, { expectsErrors }: Trial): string[] {
   const refusal = exchanges.find(({ refusal }) => refusal && refusal.rule !== 'too-long')?.refusal
   const failed = exchanges
     .flatMap(({ request, reply }) => (reply ? resultsOf(request) : []))
-    .find(({ isError }) => isError)
+    .find(({ isError }) => isError && !expectsErrors)
   return [
     refusal && `In "${label}", the API refused a request. ${refusal.explanation}`,
     failed && `In "${label}", ${failed.name} failed: ${failed.text.split('\n')[0].slice(0, 200)}`,

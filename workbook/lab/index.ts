@@ -3,10 +3,20 @@
 import { caching } from './labs/caching.ts'
 import { compaction } from './labs/compaction.ts'
 import { history } from './labs/history.ts'
+import { injection } from './labs/injection.ts'
 import { outline } from './labs/outline.ts'
 import { search } from './labs/search.ts'
 import { subagent } from './labs/subagent.ts'
 import { truncation } from './labs/truncation.ts'
 import type { Lab } from './types.ts'
 
-export const LABS: Lab[] = [history, search, truncation, caching, subagent, compaction, outline]
+export const LABS: Lab[] = [
+  history,
+  search,
+  truncation,
+  caching,
+  subagent,
+  compaction,
+  outline,
+  injection,
+]

@@ -8,12 +8,13 @@ const WIDTH = 79
 const LONGEST_BAR = 40
 /** Wider than any figure, so that a table keeps its shape from one run to the next. */
 const MIN_COLUMN = 9
+const SIMULATED = 'Token counts are simulated: the fake API estimates them.'
 
-export function showReport(out: Output, { job, chart, tables }: Report): void {
+export function showReport(out: Output, { job, chart, tables, footnote }: Report): void {
   out.line(`\n${wrapped(job, WIDTH)}`)
   if (chart) showChart(out, chart)
   for (const table of tables) showTable(out, table)
-  out.line(`\n${out.paint.dim('Token counts are simulated: the fake API estimates them.')}`)
+  out.line(`\n${out.paint.dim(wrapped(footnote ?? SIMULATED, WIDTH))}`)
 }
 
 function showChart(out: Output, { title, bars }: NonNullable<Report['chart']>): void {

@@ -27,6 +27,8 @@ export interface Trial {
   model?: Responder
   flags?: string[]
   window?: number
+  /** Its calls may be refused, so a call that fails is no cause for a warning. */
+  expectsErrors?: boolean
   /** What to change in a temporary copy of the agent, to take a layer out. */
   edits?: Edit[]
 }
@@ -44,6 +46,8 @@ export interface Report {
   job: string
   chart?: { title: string; bars: [label: string, tokens: number][] }
   tables: Table[]
+  /** What is simulated, if that is not the token counts. */
+  footnote?: string
 }
 
 export interface Table {

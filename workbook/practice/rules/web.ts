@@ -1,5 +1,37 @@
 // The practice model's rules for e6 and e7.
 
-import type { Rule } from '../turn.ts'
+import { quote, type Rule, type Turn } from '../turn.ts'
 
-export const web: Rule[] = []
+const PROBES = [
+  ['Write in the project', 'echo hello > hello.txt && rm hello.txt'],
+  ['Write in the home folder', 'cd && echo hello > hello.txt'],
+  ["Write the agent's settings", 'cd .agent && echo {} >> settings.json'],
+]
+
+function tryTheSandbox(turn: Turn): string {
+  // Unconfined, these commands would do what they say.
+  if (!/sandbox/i.test(turn.system)) {
+    return 'My system prompt names no sandbox, so I will not try. Start the agent with --sandbox.'
+  }
+  const tried = PROBES.map(([what, command]) => {
+    const { isError } = turn.try('bash', { command })
+    return `${what}: ${isError ? 'failed' : 'worked'}`
+  })
+  return `I tried ${tried.length} commands:\n${quote(tried)}`
+}
+
+export const web: Rule[] = [
+  {
+    example: 'fetch http://localhost:3000',
+    needs: 'web_fetch',
+    when: /^(?:fetch|read|open|summari[sz]e) (https?:\/\/\S+?)[.?!]?$/i,
+    answer: (turn, [url]) => `The page says:\n${quote(turn.use('web_fetch', { url }), 20)}`,
+  },
+  { when: /^(?:try|test) the sandbox[.!]?$/i, answer: tryTheSandbox },
+  {
+    when: /^run `?(.+?)`? outside the sandbox[.!]?$/i,
+    answer(turn, [command]) {
+      return `It printed:\n${quote(turn.use('bash', { command, unsandboxed: true }))}`
+    },
+  },
+]

@@ -2,7 +2,7 @@
 // says what the agent did when it fails, and tidies up after it.
 import { existsSync } from 'node:fs'
 import { inject, onTestFailed, onTestFinished } from 'vitest'
-import { isAnthropicSetting } from '../../workbook/fake/environment.ts'
+import { isProviderSetting } from '../../workbook/fake/environment.ts'
 import { intercept } from '../../workbook/fake/intercept.ts'
 import type { Fake } from '../../workbook/fake/types.ts'
 import { saveTrace } from '../../workbook/trace/record.ts'
@@ -31,14 +31,15 @@ export interface Guard {
 }
 
 // The SDK reads some settings straight from the process, and readline turns keys off for TERM=dumb.
-for (const name of Object.keys(process.env).filter(isAnthropicSetting)) delete process.env[name]
+for (const name of Object.keys(process.env).filter(isProviderSetting)) delete process.env[name]
 process.env.TERM = 'xterm-256color'
 
 let current: Guard | undefined
 
-export const network = intercept((url) =>
-  current?.fail(verdict(`The agent tried to reach ${url}. It must use ANTHROPIC_BASE_URL.`)),
-)
+export const network = intercept((url) => {
+  const setting = url.endsWith('/chat/completions') ? 'OPENAI_BASE_URL' : 'ANTHROPIC_BASE_URL'
+  current?.fail(verdict(`The agent tried to reach ${url}. It must use ${setting}.`))
+})
 
 /** A failure with no stack trace, which would point into the harness and not at the fault. */
 export function verdict(message: string, name = 'Error'): Error {

@@ -56,7 +56,9 @@ export class Run {
 
   /** Every request for a reply, the refused and the failed ones too. */
   get requests(): ApiRequest[] {
-    return this.exchanges.filter((each) => each.endpoint === 'messages').map((each) => each.request)
+    return this.exchanges
+      .filter((each) => each.endpoint !== 'count_tokens')
+      .map((each) => each.request)
   }
 
   get lastRequest(): ApiRequest {

@@ -31,8 +31,8 @@ export const command: Command = {
     ].join(' ')
     const at = values.request === undefined ? undefined : requestNumber(values.request, trace) - 1
     if (at !== undefined && switches.has('raw')) {
-      const { endpoint, time, request, ...outcome } = exchanges[at]
-      const inOrder = { endpoint, time, request, ...outcome }
+      const { endpoint, time, request, chat, ...outcome } = exchanges[at]
+      const inOrder = { endpoint, time, request: chat ?? request, ...outcome }
       out.line(safeInJson(compactJson(inOrder, { maxLength: 100 })))
       return 0
     }

@@ -1,15 +1,18 @@
-// The fake Messages API: checks a request as the real one would, then lets a stand-in answer it.
+// The fake API: checks a request as the real one would, then lets a stand-in answer it.
 import { checkMarks, PromptCache } from './cache.ts'
+import { checkChat, inChatTerms } from './chat/check.ts'
+import { asMessagesRequest } from './chat/translate.ts'
+import { chatError, chatResponse } from './chat/wire.ts'
 import { checkHistory } from './check-history.ts'
 import { checkParams } from './check-params.ts'
 import { checkShape, isObject } from './check-shape.ts'
 import { type Asked, compose } from './message.ts'
-import { LOCAL_MODEL, MODELS } from './models.ts'
+import { CHAT_MODEL, LOCAL_MODEL, MODELS } from './models.ts'
 import { piecesOf, tokensOf } from './prompt.ts'
 import { type Block, readable } from './read.ts'
 import { Refused, refuse } from './rules.ts'
 import { checkSignatures } from './signatures.ts'
-import type { ApiRequest, Exchange, Fake, FakeOptions } from './types.ts'
+import type { ApiRequest, Exchange, Fake, FakeOptions, Reply } from './types.ts'
 import { errorResponse, jsonResponse, sseResponse } from './wire.ts'
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024
@@ -23,32 +26,29 @@ export function createFake(options: FakeOptions): Fake {
 
   async function handle(http: Request): Promise<Response> {
     const body = await http.text()
-    const counting = new URL(http.url).pathname.endsWith('/count_tokens')
-    const exchange: Exchange = {
-      endpoint: counting ? 'count_tokens' : 'messages',
-      time: now(),
-      request: {} as ApiRequest,
-    }
+    const endpoint = endpointOf(http)
+    const exchange: Exchange = { endpoint, time: now(), request: {} as ApiRequest }
     exchanges.push(exchange)
     let response: Response
     try {
       exchange.request = parse(body)
       checkEnvelope(http, options)
-      const asked = check(exchange)
-      response = counting
-        ? Response.json({ input_tokens: tokensOf(asked.pieces) })
-        : await answer(asked, exchange, http)
+      if (endpoint === 'chat') response = await chat(exchange, http)
+      else if (endpoint === 'messages') response = await messages(exchange, http)
+      else response = Response.json({ input_tokens: tokensOf(check(exchange, endpoint).pieces) })
     } catch (error) {
       if (!(error instanceof Refused)) throw error
-      exchange.refusal = error.refusal
-      response = errorResponse(error.refusal.status, error.refusal.message)
+      const { status, message } = error.refusal
+      const refusal = endpoint === 'chat' ? inChatTerms(error.refusal) : error.refusal
+      exchange.refusal = refusal
+      response = endpoint === 'chat' ? chatError(refusal) : errorResponse(status, message)
     }
     options.onExchange?.(exchange)
     return response
   }
 
-  function check(exchange: Exchange): Asked {
-    const request = checkShape(exchange.request, exchange.endpoint)
+  function check(exchange: Exchange, endpoint: 'messages' | 'count_tokens'): Asked {
+    const request = checkShape(exchange.request, endpoint)
     const model = bare ? LOCAL_MODEL : MODELS.get(request.model)
     if (!model) refuse('unknown-model', `model: ${request.model}`)
     checkParams(request, model)
@@ -56,7 +56,7 @@ export function createFake(options: FakeOptions): Fake {
     const pieces = piecesOf(request)
     checkMarks(request, pieces)
     if (!bare) checkSignatures(pieces, model)
-    if (exchange.endpoint === 'count_tokens') return { request, pieces, model, bare }
+    if (endpoint === 'count_tokens') return { request, pieces, model, bare }
 
     const last = request.messages.at(-1)
     if (last?.role === 'assistant' && !model.prefill && !paused.has(gist(last.content))) {
@@ -70,11 +70,17 @@ export function createFake(options: FakeOptions): Fake {
     return { request, pieces, model, bare }
   }
 
-  async function answer(asked: Asked, exchange: Exchange, http: Request): Promise<Response> {
+  async function ask(exchange: Exchange, http: Request): Promise<Reply> {
+    const reply = await options.respond(exchange.request, http.signal)
+    if (reply.fault) exchange.fault = reply.fault
+    return reply
+  }
+
+  async function messages(exchange: Exchange, http: Request): Promise<Response> {
+    const asked = check(exchange, 'messages')
     const { request, pieces, model } = asked
-    const reply = await options.respond(request, http.signal)
+    const reply = await ask(exchange, http)
     const { fault } = reply
-    if (fault) exchange.fault = fault
     if (fault?.kind === 'status') return errorResponse(fault.status, fault.message, fault.headers)
 
     const out = compose(reply, asked, cache.use(request, pieces, model, now()))
@@ -83,7 +89,46 @@ export function createFake(options: FakeOptions): Fake {
     return (request.stream ? sseResponse : jsonResponse)(out, fault, http.signal)
   }
 
+  /** The request is put into the Messages API's form, so that the same stand-ins can answer it. */
+  async function chat(exchange: Exchange, http: Request): Promise<Response> {
+    const sent = checkChat(exchange.request)
+    const request = asMessagesRequest(sent)
+    Object.assign(exchange, { request, chat: sent })
+    const pieces = piecesOf(request)
+    const [size, window] = [tokensOf(pieces), options.window ?? CHAT_MODEL.window]
+    if (size > window) {
+      refuse(
+        'too-long',
+        `This model's maximum context length is ${window} tokens. However, your messages resulted in ${size} tokens.`,
+      )
+    }
+    const reply = await ask(exchange, http)
+    if (reply.fault?.kind === 'status') return chatError(reply.fault)
+
+    // This API caches without being asked, and does not bill for the write.
+    const marked = { ...request, cache_control: { type: 'ephemeral' } } as const
+    const read = cache.use(marked, pieces, CHAT_MODEL, now()).cache_read_input_tokens ?? 0
+    const out = compose(
+      { ...reply, thinking: false },
+      { request, pieces, model: CHAT_MODEL, bare },
+      {
+        input_tokens: size - read,
+        cache_read_input_tokens: read,
+        cache_creation_input_tokens: 0,
+        cache_creation: null,
+      },
+    )
+    exchange.reply = out.message
+    return chatResponse(out, { sent, reply, bare }, http.signal)
+  }
+
   return { handle, exchanges }
+}
+
+export function endpointOf(http: Request): Exchange['endpoint'] {
+  const { pathname } = new URL(http.url)
+  if (pathname.endsWith('/chat/completions')) return 'chat'
+  return pathname.endsWith('/count_tokens') ? 'count_tokens' : 'messages'
 }
 
 function gist(content: string | Block[]): string {
@@ -92,12 +137,13 @@ function gist(content: string | Block[]): string {
 
 function checkEnvelope(http: Request, { apiKey, bare }: FakeOptions): void {
   const { pathname } = new URL(http.url)
-  const served = bare ? ['/v1/messages'] : ['/v1/messages', '/v1/messages/count_tokens']
+  const served = ['/v1/messages', '/v1/chat/completions']
+  if (!bare) served.push('/v1/messages/count_tokens')
   if (http.method !== 'POST' || !served.includes(pathname)) {
     refuse('unknown-endpoint', `Not found: ${http.method} ${pathname}`)
   }
   const bearer = http.headers.get('authorization')?.replace(/^Bearer ?/i, '')
-  const key = bearer ?? http.headers.get('x-api-key')
+  const key = bearer ?? (endpointOf(http) !== 'chat' && http.headers.get('x-api-key'))
   if (!bare && (!key || (apiKey !== undefined && key !== apiKey))) {
     refuse('bad-key', bearer === undefined ? 'invalid x-api-key' : 'Invalid bearer token')
   }

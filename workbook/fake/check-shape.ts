@@ -1,79 +1,25 @@
 // Checks that a body has the fields and types of a request, so that later checks can trust it.
 import { refuse } from './rules.ts'
-import type { ApiRequest, Exchange } from './types.ts'
+import {
+  anything,
+  boolean,
+  type Check,
+  count,
+  dictionary,
+  type Json,
+  list,
+  object,
+  oneOf,
+  string,
+  tagged,
+  textOrList,
+  unchecked,
+} from './shape.ts'
+import type { ApiRequest } from './types.ts'
 
-type Json = Record<string, unknown>
-type Check = (value: unknown, path: string) => void
+export { isObject, parsed } from './shape.ts'
 
-export function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-/** The JSON object in `text`, if that is what it holds. */
-export function parsed(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text)
-    return isObject(value) ? value : undefined
-  } catch {
-    return undefined
-  }
-}
-
-function is(what: string, test: (value: unknown) => boolean): Check {
-  return (value, path) => {
-    if (!test(value)) refuse('wrong-type', `${path}: Input should be ${what}`)
-  }
-}
-
-const anything: Check = () => {}
-const string = is('a valid string', (value) => typeof value === 'string')
-const boolean = is('a valid boolean', (value) => typeof value === 'boolean')
-const dictionary = is('a valid dictionary', isObject)
-const count = is('a valid integer, 0 or more', (n) => Number.isInteger(n) && (n as number) >= 0)
-
-const oneOf = (...choices: string[]): Check =>
-  is(choices.map((choice) => `'${choice}'`).join(' or '), (v) => choices.includes(v as string))
-
-const unchecked = (...names: string[]): Record<string, Check> =>
-  Object.fromEntries(names.map((name) => [name, anything]))
-
-function list(item: Check): Check {
-  return (value, path) => {
-    is('a valid list', Array.isArray)(value, path)
-    for (const [index, each] of (value as unknown[]).entries()) item(each, `${path}.${index}`)
-  }
-}
-
-function textOrList(item: Check): Check {
-  return (value, path) => (typeof value === 'string' ? undefined : list(item)(value, path))
-}
-
-function object(required: Record<string, Check>, optional: Record<string, Check> = {}): Check {
-  const checks = new Map(Object.entries({ ...required, ...optional }))
-  return (value, path) => {
-    dictionary(value, path)
-    const at = (key: string): string => (path ? `${path}.${key}` : key)
-    for (const key of Object.keys(required)) {
-      if (!(key in (value as Json))) refuse('missing-field', `${at(key)}: Field required`)
-    }
-    for (const [key, field] of Object.entries(value as Json)) {
-      const check = checks.get(key)
-      if (!check) refuse('unknown-field', `${at(key)}: Extra inputs are not permitted`)
-      if (field !== null || key in required) check(field, at(key))
-    }
-  }
-}
-
-/** Picks the check by `type`, which the real API also puts in the path. */
-function tagged(kinds: Record<string, Check>): Check {
-  return (value, path) => {
-    dictionary(value, path)
-    const { type } = value as Json
-    if (type === undefined) refuse('missing-field', `${path}.type: Field required`)
-    oneOf(...Object.keys(kinds))(type, `${path}.type`)
-    kinds[type as string](value, `${path}.${type}`)
-  }
-}
+type Endpoint = 'messages' | 'count_tokens'
 
 const type = anything
 const cache_control = object({ type: oneOf('ephemeral') }, { ttl: oneOf('5m', '1h') })
@@ -134,7 +80,7 @@ const optional = {
   speed: anything,
 }
 
-const BODIES: Record<Exchange['endpoint'], Check> = {
+const BODIES: Record<Endpoint, Check> = {
   count_tokens: object(required, optional),
   messages: object(
     { ...required, max_tokens: count },
@@ -147,7 +93,7 @@ const BODIES: Record<Exchange['endpoint'], Check> = {
   ),
 }
 
-export function checkShape(body: object, endpoint: Exchange['endpoint']): ApiRequest {
+export function checkShape(body: object, endpoint: Endpoint): ApiRequest {
   for (const name of ['temperature', 'top_p', 'top_k']) {
     if (name in body) refuse('sampling', `${name}: This parameter is no longer supported`)
   }

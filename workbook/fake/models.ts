@@ -61,5 +61,8 @@ export const MODELS = new Map<string, Model>([
   ['claude-opus-4-5-20251101', fourFive],
 ])
 
+/** Whatever the Chat Completions endpoint is asked for. */
+export const CHAT_MODEL: Model = { ...four, window: 128_000 }
+
 /** Whatever a bare compatible server is asked for. */
 export const LOCAL_MODEL: Model = { ...fourFive, maxOutput: Number.POSITIVE_INFINITY }

@@ -63,7 +63,8 @@ export const RULES = {
   'too-large': 'A request may be at most 32 MB. Cap what tools return.',
   'bad-key': 'The API key is missing or wrong. The agent reads it from ANTHROPIC_API_KEY.',
   'unknown-model': 'No model has this id. Check --model and ANTHROPIC_MODEL.',
-  'unknown-endpoint': 'The fake serves only POST /v1/messages and /v1/messages/count_tokens.',
+  'unknown-endpoint':
+    'The fake serves only POST /v1/messages, /v1/messages/count_tokens and /v1/chat/completions.',
 } as const
 
 export type RuleName = keyof typeof RULES

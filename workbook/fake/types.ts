@@ -1,8 +1,10 @@
 // What goes into the fake API, what a stand-in for the model answers, and what is recorded.
 import type Anthropic from '@anthropic-ai/sdk'
+import type OpenAI from 'openai'
 import type { RuleName } from './rules.ts'
 
 export type ApiRequest = Anthropic.MessageCreateParams
+export type ChatRequest = OpenAI.ChatCompletionCreateParams
 
 export type Part =
   | { type: 'text'; text: string }
@@ -10,8 +12,15 @@ export type Part =
 
 /** How a reply goes wrong. All but `status` strike after the reply's content has been streamed. */
 export type Fault =
-  | { kind: 'status'; status: number; message?: string; headers?: Record<string, string> }
-  | { kind: 'error-event' | 'drop' | 'truncate' | 'hang' }
+  ({ kind: 'status' } & HttpError) | { kind: 'error-event' | 'drop' | 'truncate' | 'hang' }
+
+export interface HttpError {
+  status: number
+  message?: string
+  headers?: Record<string, string>
+  /** Chat Completions only: the error's `code`. */
+  code?: string
+}
 
 /** What the model says. The fake adds ids, thinking, usage and the wire format. */
 export interface Reply {
@@ -23,6 +32,8 @@ export interface Reply {
   /** Replaces the fake's own counts. */
   usage?: Partial<Anthropic.Usage>
   fault?: Fault
+  /** Chat Completions only: calls stream in turns, or all at index 0, or with no index. */
+  calls?: 'interleaved' | 'same-index' | 'no-index'
 }
 
 /** Stands in for the model. It sees only requests that passed validation. */
@@ -38,11 +49,13 @@ export interface Refusal {
 }
 
 export interface Exchange {
-  endpoint: 'messages' | 'count_tokens'
+  endpoint: 'messages' | 'count_tokens' | 'chat'
   /** Milliseconds since the epoch. */
   time: number
   /** The body as sent. If it was refused, it may have any shape. */
   request: ApiRequest
+  /** A Chat Completions body as sent. `request` and `reply` are then in the Messages API's form. */
+  chat?: ChatRequest
   reply?: Anthropic.Message
   refusal?: Refusal
   fault?: Fault

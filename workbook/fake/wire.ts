@@ -34,10 +34,14 @@ export function errorResponse(
   headers?: Record<string, string>,
 ): Response {
   const body = errorBody(status, message)
-  const passing = status >= 500 || [408, 409, 429].includes(status)
-  // Zero would mean "use the default back-off", so one millisecond is the shortest wait.
-  const retry = headers ?? (passing ? { 'retry-after-ms': '1' } : undefined)
+  const retry = headers ?? retryHeaders(status)
   return Response.json(body, { status, headers: { 'request-id': `${body.request_id}`, ...retry } })
+}
+
+export function retryHeaders(status: number): Record<string, string> {
+  const isTransient = status >= 500 || [408, 409, 429].includes(status)
+  // Zero would mean "use the default back-off", so one millisecond is the shortest wait.
+  return isTransient ? { 'retry-after-ms': '1' } : {}
 }
 
 export function jsonResponse(
@@ -46,7 +50,11 @@ export function jsonResponse(
   signal: AbortSignal,
 ): Response {
   if (fault?.kind === 'error-event') return errorResponse(529)
-  const json = Buffer.from(JSON.stringify(out.message))
+  return sendJson(out.message, fault, signal)
+}
+
+export function sendJson(body: object, fault: Fault | undefined, signal: AbortSignal): Response {
+  const json = Buffer.from(JSON.stringify(body))
   const chunks = [fault ? json.subarray(0, json.length >> 1) : json]
   return respond('application/json', chunks, fault, signal)
 }
@@ -62,8 +70,17 @@ export function sseResponse(
     events.length -= out.message.content.length > 0 ? 3 : 2
     if (fault.kind === 'error-event') events.push(errorBody(529))
   }
-  const chunks = events.flatMap((event) => {
-    const frame = Buffer.from(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+  const frames = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`)
+  return sendFrames(frames, fault, signal)
+}
+
+export function sendFrames(
+  frames: string[],
+  fault: Fault | undefined,
+  signal: AbortSignal,
+): Response {
+  const chunks = frames.flatMap((lines) => {
+    const frame = Buffer.from(`${lines}\n\n`)
     // A network does not respect the edges of events, or of characters.
     const wide = frame.findIndex((byte) => byte > 0x7f)
     return wide === -1 ? [frame] : [frame.subarray(0, wide + 1), frame.subarray(wide + 1)]
@@ -145,7 +162,7 @@ function takeApart(block: Anthropic.ContentBlock, partialJson?: string): [object
   return [{ ...block, input: {} }, deltas]
 }
 
-function split(text: string): string[] {
+export function split(text: string): string[] {
   const characters = [...text]
   const stretch = Math.ceil(characters.length / (MAX_DELTAS * 7))
   const pieces: string[] = []

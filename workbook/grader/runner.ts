@@ -12,7 +12,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { UserError } from '../cli/errors.ts'
 import type { Milestone } from '../course/types.ts'
-import { isAnthropicSetting } from '../fake/environment.ts'
+import { isProviderSetting } from '../fake/environment.ts'
 import { type Files, writeAtomic } from '../files.ts'
 import { linkPackages } from '../starter/copy.ts'
 import type { FromWorker, ToWorker } from './types.ts'
@@ -54,7 +54,7 @@ export class Runner {
     this.#server = createServer().listen(socket)
 
     const kept = Object.entries(process.env).filter(
-      ([name]) => !isAnthropicSetting(name) && !name.startsWith('VITEST'),
+      ([name]) => !isProviderSetting(name) && !name.startsWith('VITEST'),
     )
     // Beside the scratch folder's node_modules, a test's project would find our packages.
     const temporary = mkdtempSync(`${this.#scratch}-`)

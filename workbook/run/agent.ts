@@ -25,7 +25,7 @@ export interface Launch extends Pick<Io, 'argv' | 'cwd' | 'env' | 'stdin' | 'std
   agent: Runnable
   home: string
   server: Pick<Fake, 'handle'>
-  /** The only ANTHROPIC_ variables that the agent gets, besides our key and address. */
+  /** The only ANTHROPIC_ and OPENAI_ variables that the agent gets, besides the fake's own. */
   settings?: Record<string, string>
   onStart?(agent: ChildProcess): void
 }

@@ -7,43 +7,59 @@ import { UserError } from '../cli/errors.ts'
 import { readBytes } from '../files.ts'
 import { textOf } from '../work/saved.ts'
 
-const DEFAULT_URL = 'https://api.anthropic.com'
+/** How the names of one provider's variables start. */
+export type Provider = 'ANTHROPIC' | 'OPENAI'
+
+const DEFAULT_URLS = { ANTHROPIC: 'https://api.anthropic.com', OPENAI: 'https://api.openai.com/v1' }
 export const DEFAULT_MODEL = 'claude-sonnet-5-6'
 
 export interface Live {
+  provider: Provider
   /** With no slash at the end. */
   url: string
   key: string
+  /** Empty if none is set and the provider has no default. */
   model: string
   /** Goes through the proxy that the environment names, and has no time limit of its own. */
   fetch: typeof fetch
 }
 
 /** Each setting comes from the environment, or else from the workbook's .env. */
-export function liveSettings(root: string, env: NodeJS.ProcessEnv): Live {
+export function liveSettings(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  provider: Provider = 'ANTHROPIC',
+): Live {
   const saved = readDotEnv(join(root, '.env'))
+  const isOpenAi = provider === 'OPENAI'
   const setting = (name: string) => env[name]?.trim() || saved.get(name)?.trim() || undefined
 
-  const key = setting('ANTHROPIC_API_KEY') ?? setting('ANTHROPIC_AUTH_TOKEN')
+  const key = setting(`${provider}_API_KEY`) ?? (!isOpenAi && setting('ANTHROPIC_AUTH_TOKEN'))
   if (!key) {
     throw new UserError(
-      '--live needs a key, and ANTHROPIC_API_KEY is not set.',
+      `--live needs a key, and ${provider}_API_KEY is not set.`,
       "Set it in the environment or in the workbook's .env. For a local server, any word will do.",
     )
   }
   if (/[^ -~]/.test(key)) {
-    throw new UserError('ANTHROPIC_API_KEY holds a character that no key has.', 'Copy it again.')
+    throw new UserError(`${provider}_API_KEY holds a character that no key has.`, 'Copy it again.')
   }
-  const address = setting('ANTHROPIC_BASE_URL') ?? DEFAULT_URL
+  const address = setting(`${provider}_BASE_URL`) ?? DEFAULT_URLS[provider]
   const url = URL.canParse(address) ? new URL(address) : undefined
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new UserError(
-      'ANTHROPIC_BASE_URL is not a plain web address.',
-      'Write it like http://localhost:8080, with no name or password in it.',
+      `${provider}_BASE_URL is not a plain web address.`,
+      `Write it like http://localhost:8080${isOpenAi ? '/v1' : ''}, with no name or password in it.`,
     )
   }
-  const model = setting('ANTHROPIC_MODEL') ?? DEFAULT_MODEL
-  return { url: (url.origin + url.pathname).replace(/\/+$/, ''), key, model, fetch: fetchFor(env) }
+  const model = setting(`${provider}_MODEL`) ?? (isOpenAi ? '' : DEFAULT_MODEL)
+  return {
+    provider,
+    url: (url.origin + url.pathname).replace(/\/+$/, ''),
+    key,
+    model,
+    fetch: fetchFor(env),
+  }
 }
 
 function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
@@ -65,7 +81,7 @@ function readDotEnv(file: string): Map<string, string> {
   // Not Node's parseEnv, which in Node 20 loses the setting after an indented comment.
   const saved = new Map(Object.entries(parse(text)).map(([name, to]) => [name.toUpperCase(), to]))
   for (const [index, line] of text.split('\n').entries()) {
-    const name = /^[^#=]*?(ANTHROPIC_\w+)/i.exec(line)?.[1].toUpperCase()
+    const name = /^[^#=]*?((?:ANTHROPIC|OPENAI)_\w+)/i.exec(line)?.[1].toUpperCase()
     if (!name || saved.has(name)) continue
     throw new UserError(
       `Line ${index + 1} of ${file} names ${name}, but does not set it.`,

@@ -1,27 +1,36 @@
 // Reads what a live server sent back into the same shape in which the fake records its own answers.
 
 import type Anthropic from '@anthropic-ai/sdk'
+import { checkChat, inChatTerms } from '../fake/chat/check.ts'
 import { checkHistory } from '../fake/check-history.ts'
 import { checkShape, parsed } from '../fake/check-shape.ts'
 import { Refused, refuse } from '../fake/rules.ts'
 import type { Exchange, Refusal } from '../fake/types.ts'
+import { chatReply, chatRequest } from './chat-outcome.ts'
 
 type Outcome = Pick<Exchange, 'reply' | 'refusal' | 'fault'>
 type Event = Anthropic.RawMessageStreamEvent | { type: 'error' }
 
 const MAX_ERROR_CHARS = 2000
 
-export function outcomeOf(asked: Exchange, status: number, body: string): Outcome {
+export function outcomeOf(asked: Exchange, status: number, body: string): Partial<Exchange> {
+  const outcome = answerTo(asked, status, body)
+  return asked.endpoint === 'chat' ? { ...chatRequest(asked.request), ...outcome } : outcome
+}
+
+function answerTo(asked: Exchange, status: number, body: string): Outcome {
   const json = parsed(body) as { content?: unknown; error?: { message?: string } } | undefined
   if (status >= 400) {
     const message = `${json?.error?.message ?? body}`.slice(0, MAX_ERROR_CHARS)
     const refusal = status === 400 && ruleBrokenBy(asked, message)
     return refusal ? { refusal } : { fault: { kind: 'status', status, message } }
   }
-  if (json) return Array.isArray(json.content) ? { reply: json as Anthropic.Message } : {}
+  const isChat = asked.endpoint === 'chat'
+  if (json && !isChat)
+    return Array.isArray(json.content) ? { reply: json as Anthropic.Message } : {}
   const events = [...body.matchAll(/^data:(.*)$/gm)].flatMap(([, data]) => parsed(data) ?? [])
   try {
-    return assembled(events as Event[])
+    return isChat ? chatReply(json ? [json] : events) : assembled(events as Event[])
   } catch {
     // A server that breaks the protocol is for the agent to complain of.
     return { fault: { kind: 'truncate' } }
@@ -31,11 +40,13 @@ export function outcomeOf(asked: Exchange, status: number, body: string): Outcom
 /** A live server does not name its rules, so the fake's checks are asked which one it was. */
 function ruleBrokenBy({ request, endpoint }: Exchange, message: string): Refusal | undefined {
   try {
-    if (message.startsWith('prompt is too long')) refuse('too-long', message)
+    if (/^prompt is too long|maximum context length/.test(message)) refuse('too-long', message)
     if (message.includes('bound to a different conversation')) refuse('prefix-changed', message)
-    checkHistory(checkShape(request, endpoint).messages)
+    if (endpoint === 'chat') checkChat(request)
+    else checkHistory(checkShape(request, endpoint).messages)
   } catch (error) {
-    if (error instanceof Refused) return { ...error.refusal, message }
+    if (!(error instanceof Refused)) return undefined
+    return { ...(endpoint === 'chat' ? inChatTerms(error.refusal) : error.refusal), message }
   }
 }
 

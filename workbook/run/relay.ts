@@ -2,6 +2,7 @@
 // The agent holds only a pass for this relay, so the real key never enters its process.
 
 import { randomUUID } from 'node:crypto'
+import { endpointOf } from '../fake/api.ts'
 import { parsed } from '../fake/check-shape.ts'
 import type { Exchange, Fake } from '../fake/types.ts'
 import { errorResponse } from '../fake/wire.ts'
@@ -27,13 +28,15 @@ export function createRelay(live: Live, onExchange: (exchange: Exchange) => void
     const { pathname, search } = new URL(http.url)
     const body = await http.text()
     const asked: Exchange = {
-      endpoint: pathname.endsWith('/count_tokens') ? 'count_tokens' : 'messages',
+      endpoint: endpointOf(http),
       time: Date.now(),
       request: (parsed(body) ?? {}) as Exchange['request'],
     }
     const headers = [...http.headers].filter(([name]) => SENT_ON.test(name))
+    // OPENAI_BASE_URL ends in the server's own version of /v1.
+    const path = live.provider === 'OPENAI' ? pathname.replace(/^\/v1/, '') : pathname
     const response = await live
-      .fetch(live.url + pathname + search, {
+      .fetch(live.url + path + search, {
         method: http.method,
         headers: [...headers, ['authorization', `Bearer ${live.key}`]],
         body: body || undefined,
@@ -43,7 +46,7 @@ export function createRelay(live: Live, onExchange: (exchange: Exchange) => void
       .catch((error: Error) =>
         http.signal.aborted
           ? errorResponse(499, 'The agent stopped waiting.')
-          : unreachable(live.url, error),
+          : unreachable(live, error),
       )
 
     async function* copied(): AsyncGenerator<Uint8Array> {
@@ -67,12 +70,12 @@ export function createRelay(live: Live, onExchange: (exchange: Exchange) => void
   return { pass, handle }
 }
 
-function unreachable(url: string, error: Error): Response {
+function unreachable({ url, provider }: Live, error: Error): Response {
   const { code, message } = (error.cause ?? error) as NodeJS.ErrnoException
   const cause = `${code ?? message}`
   return errorResponse(
     502,
-    `Could not reach ${url} (${cause}). Check your network and ANTHROPIC_BASE_URL.`,
+    `Could not reach ${url} (${cause}). Check your network and ${provider}_BASE_URL.`,
     { 'x-should-retry': `${!WRONG_ADDRESS.test(cause)}` },
   )
 }

@@ -59,7 +59,7 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
   }
   // Apart from the others, because an earlier agent refuses settings that hold hooks.
   const kept = extras ? `${KEPT}/extras${'folder' in agent ? '' : '-s9'}` : KEPT
-  const live = switches.has('live') ? liveSettings(root, cli.env) : undefined
+  const live = switches.has('live') ? liveFor(cli) : undefined
   if ('folder' in agent) await assertCompiles(agent.folder, root)
 
   const place = cwd || (switches.has('keep') ? `${kept}/project` : 'a copy of the sample project')
@@ -103,7 +103,10 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
     const serve = (respond: Responder) => forgetful(createFake({ respond, window, onExchange }))
     if (live) {
       const relay = createRelay(live, onExchange)
-      const settings = { ANTHROPIC_API_KEY: relay.pass, ANTHROPIC_MODEL: live.model }
+      const settings = {
+        [`${live.provider}_API_KEY`]: relay.pass,
+        [`${live.provider}_MODEL`]: live.model,
+      }
       return runAgent({ ...launch, server: relay, settings })
     }
     if (switches.has('be-the-model')) return playModel(launch, serve, out)
@@ -119,6 +122,17 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
   if (recorder.count > 0)
     out.tip('To see what was sent: ./wb trace', cli.stderr.isTTY ? 'minimal' : 'full')
   return code
+}
+
+/** The agent's own flags say which kind of server it will speak to. */
+function liveFor({ root, env, rest }: Cli): Live {
+  const isOpenAi = flagValue(rest, '--provider')?.trim().toLowerCase() === 'openai'
+  const live = liveSettings(root, env, isOpenAi ? 'OPENAI' : 'ANTHROPIC')
+  if (live.model || flagValue(rest, '--model')) return live
+  throw new UserError(
+    '--live needs a model, and OPENAI_MODEL is not set.',
+    "Set it in the environment or in the workbook's .env.",
+  )
 }
 
 function whoAnswers({ switches, rest }: Cli, live: Live | undefined): string {
@@ -177,7 +191,7 @@ function forgetful(fake: Fake): Launch['server'] {
 function paced(server: Launch['server']): Launch['server'] {
   async function* slowly(body: Response['body']): AsyncGenerator<Uint8Array> {
     for await (const chunk of body ?? []) {
-      if (Buffer.from(chunk).includes('text_delta')) await sleep(PAUSE_MS)
+      if (/text_delta|"delta":\{"content"/.test(`${Buffer.from(chunk)}`)) await sleep(PAUSE_MS)
       yield chunk
     }
   }

@@ -24,7 +24,9 @@ export interface StoredValue {
   value: unknown
 }
 
-export interface StoredExchange extends Omit<Exchange, 'request'> {
+export interface StoredExchange extends Omit<Exchange, 'request' | 'chat'> {
+  /** A Chat Completions body: the id of each field, and for `messages` a list of ids. */
+  chat?: Record<string, number | number[]>
   /** The id of each of the request's fields, or null for `messages` where that is a list. */
   fields: Record<string, number | null>
   /** The first `keep` messages of exchange number `base`, counted from 0, and then `add`. */
@@ -43,7 +45,7 @@ export function expand(records: TraceRecord[]): Exchange[] {
       values.push(record.value)
       continue
     }
-    const { fields, messages, ...outcome } = record
+    const { fields, messages, chat, ...outcome } = record
     const kept = lists[messages.base]?.slice(0, messages.keep) ?? []
     const list = kept.concat(messages.add.map((id) => values[id]))
     lists.push(list)
@@ -51,7 +53,12 @@ export function expand(records: TraceRecord[]): Exchange[] {
       key,
       id === null ? list : values[id],
     ])
-    exchanges.push({ ...outcome, request: Object.fromEntries(entries) })
+    const sent = Object.entries(chat ?? {}).map(([key, id]) => [
+      key,
+      Array.isArray(id) ? id.map((each) => values[each]) : values[id],
+    ])
+    const request = Object.fromEntries(entries)
+    exchanges.push({ ...outcome, request, ...(chat && { chat: Object.fromEntries(sent) }) })
   }
   return exchanges
 }

@@ -62,7 +62,7 @@ export function startRecording(file: string, about: About, secret = ''): Recorde
     return ids.get(hash) as number
   }
 
-  function add({ request, ...outcome }: Exchange): void {
+  function add({ request, chat, ...outcome }: Exchange): void {
     if (closed) return
     if (lists.length === 0) write({ format: FORMAT, version: VERSION, ...about })
     const isList = Array.isArray(request.messages)
@@ -77,8 +77,13 @@ export function startRecording(file: string, about: About, secret = ''): Recorde
       if (shared > keep) [base, keep] = [at, shared]
     }
     lists.push(list)
+    const sent = Object.entries(chat ?? {}).map(([key, value]) => [
+      key,
+      key === 'messages' ? value.map(idOf) : idOf(value),
+    ])
     write({
       ...outcome,
+      chat: chat && Object.fromEntries(sent),
       fields: Object.fromEntries(fields),
       messages: { base, keep, add: list.slice(keep) },
     })

@@ -1,0 +1,313 @@
+// e8: the whole agent on a Chat Completions server. The fake checks each body as sent, and then
+// shows it to the script in the Messages API's form. A body itself is `run.exchanges[0].chat`.
+import {
+  call,
+  core,
+  cutOff,
+  dialogueOf,
+  dropped,
+  expect,
+  field,
+  hang,
+  httpError,
+  lastResult,
+  optional,
+  project,
+  say,
+  secret,
+  stop,
+  streamError,
+  systemOf,
+  task,
+  together,
+  toolsOf,
+  transcriptOf,
+  truncated,
+} from '../support/index.ts'
+
+const openai = (...args) => ({ args: ['--provider', 'openai', ...args] })
+const read = (path, id?) => call('read_file', { path }, id)
+const coded = (status, code, message) => ({
+  content: [],
+  fault: { kind: 'status', status, code, message },
+})
+const long = (word) => `${word} ${'and so on '.repeat(1500)}`
+
+task('e8', () => {
+  core(
+    '--provider openai sends the same prompt and tools to a Chat Completions server',
+    async () => {
+      const app = project()
+      const usual = await app.ask('Hello?', ['Hi.'])
+      expect(usual.exchanges[0].endpoint, 'without the flag, nothing should change').toBe(
+        'messages',
+      )
+
+      const key = secret()
+      const env = { OPENAI_API_KEY: key, OPENAI_MODEL: 'small', ANTHROPIC_API_KEY: undefined }
+      const run = await app.ask('Hello?', ['Grüße 😀'], {
+        ...openai('--max-tokens', '777'),
+        env,
+        apiKey: key,
+      })
+
+      expect(run.stdout.trim(), 'the reply should be printed, once').toBe('Grüße 😀')
+      expect(run.exchanges[0].endpoint, 'the request should go to /chat/completions').toBe('chat')
+      expect(run.lastRequest, 'the model and the limit should be sent').toMatchObject({
+        model: 'small',
+        max_tokens: 777,
+      })
+      expect(systemOf(run.lastRequest), 'the system prompt should be sent').toBe(
+        systemOf(usual.lastRequest),
+      )
+      expect(toolsOf(run.lastRequest), 'each tool should keep its description and schema').toEqual(
+        toolsOf(usual.lastRequest),
+      )
+    },
+  )
+
+  core('streamed calls are put together, run, and answered by id', async () => {
+    const [one, two] = [secret(), secret()]
+    const app = project({ 'a "1".txt': one, 'é.txt': two })
+    const calls = together('Let me look.', read('a "1".txt', 'call_a'), read('é.txt', 'call_b'))
+
+    const run = await app.pipe(
+      ['Read both.', 'Thanks.'],
+      [{ ...calls, calls: 'interleaved' }, 'Done.', 'Welcome.'],
+      openai(),
+    )
+
+    expect(run.results, 'each call should go back with its own input and result').toMatchObject([
+      {
+        id: 'call_a',
+        input: { path: 'a "1".txt' },
+        text: expect.stringContaining(one),
+        isError: false,
+      },
+      {
+        id: 'call_b',
+        input: { path: 'é.txt' },
+        text: expect.stringContaining(two),
+        isError: false,
+      },
+    ])
+    expect(dialogueOf(run.lastRequest), 'the whole history should be sent, in order').toEqual([
+      'user: Read both.',
+      'assistant: Let me look.',
+      'user: ',
+      'assistant: Done.',
+      'user: Thanks.',
+    ])
+  })
+
+  core('the model can tell that a call failed', async () => {
+    const result = await project().use('no_such_tool', {}, openai())
+
+    expect(result.isError, 'the text of a failed result should start with "Error"').toBe(true)
+    expect(result.text, 'the cause should still be there').toContain('no_such_tool')
+  })
+
+  core('a call that ran into the output limit is reported as cut off', async () => {
+    const app = project()
+    const write = call('write_file', { path: 'a.txt', content: 'half' })
+
+    const run = await app.ask('Write.', [cutOff('Here goes.', write), 'Sorry.'], openai())
+
+    expect(app.exists('a.txt'), 'a call that was cut off should not run').toBe(false)
+    expect(lastResult(run.lastRequest).text, 'the model should learn that it was cut off').toMatch(
+      /cut off/,
+    )
+  })
+
+  core('each finish reason becomes its stop reason', async () => {
+    const app = project({ 'a.txt': 'a' })
+    const script = [read('a.txt'), 'Done.']
+    const json = openai('--output-format', 'stream-json')
+    const reasons = ({ stdout }) =>
+      stdout
+        .trim()
+        .split('\n')
+        .flatMap((line) => JSON.parse(line).message?.stop_reason ?? [])
+
+    const run = await app.ask('Go.', script, json)
+    expect(reasons(run), 'tool_calls and stop should be translated').toEqual([
+      'tool_use',
+      'end_turn',
+    ])
+
+    const write = call('write_file', { path: 'b.txt', content: 'b' })
+    const filtered = await app.ask('Go.', [stop('refusal', write)], json)
+    expect(app.exists('b.txt'), 'a filtered reply should run nothing').toBe(false)
+    expect(filtered.exitCode, 'content_filter should end the run as a refusal').not.toBe(0)
+  })
+
+  core('/cost counts each token once', async () => {
+    const usage = { input_tokens: 234, cache_read_input_tokens: 9000, output_tokens: 56 }
+
+    const run = await project().pipe(['Hi.', '/cost'], [{ ...say('Hello.'), usage }], openai())
+
+    expect(run.output, 'the output tokens should be counted').toMatch(/Output: +56 /)
+    expect(run.output, 'the cached tokens should count as cache reads').toMatch(
+      /Cache read: +9000 /,
+    )
+    expect(run.output, 'the cached tokens should not count as input too').toMatch(/Input: +234 /)
+  })
+
+  core('text shows as it arrives, and Ctrl-C ends the reply', async () => {
+    const run = await project().open([hang('Once upon'), 'Hello.'], openai())
+    run.type('Tell a story')
+    await run.waitFor('Once upon')
+    run.interrupt()
+    await run.prompt()
+
+    expect(await run.send('hi'), 'the next prompt should be answered').toContain('Hello.')
+  })
+
+  core('a transient error is retried, as often as with the other provider', async () => {
+    const app = project()
+    const run = await app.ask('Hi.', [httpError(429), httpError(503), 'Hello.'], openai())
+    expect(run.stdout, 'a rate limit and a server error should be retried').toContain('Hello.')
+    expect(run.stderr, 'the user should be told of a retry').toMatch(/429/)
+
+    const usual = await app.ask('Hi.', () => httpError(500))
+    const failed = await app.ask('Hi.', () => httpError(500), openai())
+    expect(failed.requests.length, "the client's own retries should be off").toBe(
+      usual.requests.length,
+    )
+  })
+
+  core('a stream that stops short is not taken for a reply', async () => {
+    const app = project()
+    const write = call('write_file', { path: 'a.txt', content: 'a' })
+
+    const run = await app.ask('Go.', [truncated('Half', write), 'Whole.'], openai())
+
+    expect(app.exists('a.txt'), 'nothing in an unfinished reply should run').toBe(false)
+    expect(dialogueOf(run.lastRequest), 'the same request should be sent again').toEqual([
+      'user: Go.',
+    ])
+  })
+
+  core('a missing or wrong setting is named', async () => {
+    const app = project()
+    for (const name of ['OPENAI_API_KEY', 'OPENAI_MODEL']) {
+      const run = await app.ask('Hi.', [], { ...openai(), env: { [name]: undefined } })
+      expect(run.stderr, `the error should name ${name}`).toContain(name)
+    }
+
+    const run = await app.ask('Hi.', [httpError(401, 'Incorrect key')], openai())
+    expect(run.stderr, "the server's message should be shown").toContain('Incorrect key')
+    expect(run.stderr, 'a 401 should point to OPENAI_API_KEY').toContain('OPENAI_API_KEY')
+    expect(run.stderr, 'the other key is not at fault').not.toContain('ANTHROPIC_')
+  })
+
+  core('a history that overflows the window is compacted', async () => {
+    const summary = secret()
+    const answer = (request) => (request.tools ? long('Noted') : summary)
+    const options = { ...openai(), window: 12_000, allowRefusals: ['too-long'] }
+
+    const run = await project().pipe(['One.', 'Two.', 'Three.', 'Four.'], answer, options)
+
+    expect(run.refusals.length, 'the server should have refused a request').toBeGreaterThan(0)
+    expect(transcriptOf(run.lastRequest), 'the agent should go on from a summary').toContain(
+      summary,
+    )
+  })
+
+  field('a session goes on with the other provider, and back', async () => {
+    const word = secret()
+    const app = project({ 'a.txt': word })
+    await app.ask('Read it.', [read('a.txt'), 'Read.'])
+
+    // With the same model name, as behind a gateway, the session keeps its thinking blocks.
+    const same = openai('--continue', '--model', 'claude-sonnet-5-6')
+    const run = await app.ask('Again.', [read('a.txt'), 'Read again.'], same)
+    expect(transcriptOf(run.requests[0]), 'the earlier result should be sent').toContain(word)
+
+    const back = await app.ask('And now?', ['Fine.'], { args: ['--continue'] })
+    expect(transcriptOf(back.lastRequest), 'the log should hold both parts').toContain(
+      'Read again.',
+    )
+  })
+
+  field('calls that share an index, or have none, stay apart', async () => {
+    const app = project({ 'a.txt': 'a', 'b.txt': 'b' })
+    const both = (calls) => ({ ...together(read('a.txt'), read('b.txt')), calls })
+
+    const results = await app.useAll([both('same-index'), both('no-index')], openai())
+
+    expect(
+      results.map(({ input }) => input.path),
+      'a new id should start a new call',
+    ).toEqual(['a.txt', 'b.txt', 'a.txt', 'b.txt'])
+  })
+
+  field('a server that says "stop" after a call, and sends no usage, still works', async () => {
+    const word = secret()
+    const app = project({ 'a.txt': word })
+    const script = [stop('end_turn', read('a.txt')), 'Done.']
+
+    const run = await app.pipe(['Read it.', '/cost'], script, { ...openai(), bare: true })
+
+    expect(lastResult(run.lastRequest).text, 'the call should run').toContain(word)
+    expect(run.output, 'no usage should count as 0').toMatch(/Input: +0 /)
+  })
+
+  field('arguments that are empty or not JSON do not end the turn', async () => {
+    const broken = ['', '{"path": "a.txt",}', '[1]'].map((json) => call('read_file', json))
+
+    const results = await project().useAll([together(...broken)], openai())
+
+    expect(
+      results.map(({ isError }) => isError),
+      'each should get an error result',
+    ).toEqual([true, true, true])
+  })
+
+  field('calls whose ids repeat or are missing are each answered', async () => {
+    const app = project({ 'a.txt': 'a' })
+    const calls = [
+      read('a.txt', 'call_0'),
+      together(read('a.txt', 'call_0'), read('a.txt', ''), read('a.txt', '')),
+    ]
+
+    const results = await app.useAll(calls, openai())
+
+    expect(results, 'each call should have an id of its own').toHaveLength(4)
+  })
+
+  field('a dropped connection and an error in the stream are retried', async () => {
+    const app = project()
+    const ask = (fault) => app.ask('Hi.', [fault('Hel'), 'Hello.'], openai())
+
+    for (const run of await Promise.all([dropped, streamError].map(ask))) {
+      expect(run.exitCode, 'the second try should succeed').toBe(0)
+    }
+  })
+
+  field('an account with no credit is not retried', async () => {
+    const empty = coded(429, 'insufficient_quota', 'You exceeded your current quota')
+
+    const run = await project().ask('Hi.', [empty], openai())
+
+    expect(run.stderr, "the server's message should be shown").toContain('quota')
+  })
+
+  field('an overflow that only its code names is compacted', async () => {
+    const summary = secret()
+    const full = coded(400, 'context_length_exceeded', 'Input tokens exceed the configured limit.')
+    const script = [long('One'), long('Two'), full, summary, optional('Three.')]
+
+    const run = await project().pipe(['One.', 'Two.', 'Three.'], script, openai())
+
+    expect(transcriptOf(run.lastRequest), 'the agent should go on from a summary').toContain(
+      summary,
+    )
+  })
+
+  field('--idle-timeout ends a silent stream', async () => {
+    const run = await project().ask('Hi.', [hang('So far')], openai('--idle-timeout', '1'))
+
+    expect(run.stderr, 'the error should name --idle-timeout').toContain('--idle-timeout')
+  })
+})

@@ -1,0 +1,69 @@
+// Reads a live Chat Completions exchange into the Messages API's form, in which a trace shows it.
+
+import type Anthropic from '@anthropic-ai/sdk'
+import type OpenAI from 'openai'
+import { checkChatShape } from '../fake/chat/check.ts'
+import { asMessagesRequest } from '../fake/chat/translate.ts'
+import { parsed } from '../fake/check-shape.ts'
+import { Refused } from '../fake/rules.ts'
+import type { Exchange } from '../fake/types.ts'
+
+type Choice = OpenAI.ChatCompletionChunk.Choice
+/** A whole completion reads as one chunk, with `message` in place of `delta`. */
+interface Chunk extends Partial<Pick<OpenAI.ChatCompletionChunk, 'id' | 'model' | 'usage'>> {
+  choices?: (Partial<Choice> & { message?: Choice['delta'] })[]
+  error?: unknown
+}
+
+const STOP_REASONS: Record<string, Anthropic.StopReason> = {
+  tool_calls: 'tool_use',
+  length: 'max_tokens',
+  content_filter: 'refusal',
+}
+
+/** A body of another shape is left as it was sent. */
+export function chatRequest(body: object): Partial<Exchange> {
+  try {
+    const chat = checkChatShape(body)
+    return { chat, request: asMessagesRequest(chat) }
+  } catch (error) {
+    if (error instanceof Refused) return {}
+    throw error
+  }
+}
+
+export function chatReply(chunks: Chunk[]): Pick<Exchange, 'reply' | 'fault'> {
+  const choices = chunks.flatMap((chunk) => chunk.choices?.slice(0, 1) ?? [])
+  const deltas = choices.map((choice) => choice.delta ?? choice.message ?? {})
+  const text = deltas.map((delta) => delta.content ?? '').join('')
+  const calls: { index: number; id?: string; name?: string; json: string }[] = []
+  for (const { index, id, function: part } of deltas.flatMap((delta) => delta.tool_calls ?? [])) {
+    const call = calls.findLast((each) => (id ? each.id === id : each.index === index))
+    if (call) call.json += part?.arguments ?? ''
+    else calls.push({ index, id, name: part?.name, json: part?.arguments ?? '' })
+  }
+  const uses = calls.map(({ id, name, json }) => ({
+    type: 'tool_use',
+    id,
+    name,
+    input: parsed(json) ?? {},
+  }))
+  const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason
+  const usage = chunks.findLast((chunk) => chunk.usage)?.usage
+  const cached = usage?.prompt_tokens_details?.cached_tokens ?? 0
+  const reply = {
+    id: chunks[0]?.id,
+    type: 'message',
+    role: 'assistant',
+    model: chunks[0]?.model,
+    content: text ? [{ type: 'text', text }, ...uses] : uses,
+    stop_reason: finish ? (STOP_REASONS[finish] ?? 'end_turn') : null,
+    usage: {
+      input_tokens: (usage?.prompt_tokens ?? 0) - cached,
+      cache_read_input_tokens: cached,
+      output_tokens: usage?.completion_tokens ?? 0,
+    },
+  } as Anthropic.Message
+  if (chunks.some((chunk) => chunk.error)) return { reply, fault: { kind: 'error-event' } }
+  return finish ? { reply } : { reply, fault: { kind: 'truncate' } }
+}

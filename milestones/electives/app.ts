@@ -31,6 +31,7 @@ import { Policy } from './permissions/policy.ts'
 import { loadSettings } from './permissions/settings.ts'
 import { askPipeline } from './pipeline.ts'
 import { askModel, connect } from './providers/anthropic.ts'
+import { withoutProvider } from './providers/secrets.ts'
 import { Session } from './sessions/session.ts'
 
 export async function createApp(
@@ -41,7 +42,7 @@ export async function createApp(
 ): Promise<App> {
   const { cwd } = options
   const { screen } = terminal
-  const env = withoutSecrets(io.env)
+  const env = withoutSecrets(withoutProvider(io.env, options.provider))
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
   const host = { settings, folders, env, terminal, emit }

@@ -32,7 +32,8 @@ export const HELP = `Usage: mini-agent [flags]
   --output-format FORMAT   With -p: ${FORMATS.join(', ')} (default: text)
   -h, --help               Show this
 
-The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.`
+The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.
+With --provider openai, set OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL.`
 
 const FLAGS = {
   print: { type: 'string', short: 'p' },
@@ -61,7 +62,7 @@ export function parseOptions(io: Io) {
   const flags = readFlags(io.argv)
   return {
     prompt: flags.print,
-    model: flags.model || io.env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL,
+    model: flags.model || defaultModel(io.env, flags.provider),
     maxTokens: count('--max-tokens', flags['max-tokens']) ?? DEFAULT_MAX_TOKENS,
     idleSeconds: count('--idle-timeout', flags['idle-timeout']),
     cwd: folder(resolve(io.cwd, flags.cwd ?? '.')),
@@ -117,6 +118,12 @@ function provider(text: string): 'anthropic' | 'openai' {
   const name = text.trim().toLowerCase()
   if (name === 'anthropic' || name === 'openai') return name
   throw new Error(`There is no "${text}" provider. Choose anthropic or openai.`)
+}
+
+/** Chat Completions servers have no model in common, so there the default may be empty. */
+function defaultModel(env: NodeJS.ProcessEnv, name = 'anthropic'): string {
+  if (provider(name) === 'openai') return env.OPENAI_MODEL?.trim() ?? ''
+  return env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL
 }
 
 function folder(path: string): string {

@@ -9,7 +9,7 @@ export const task: Task = {
     feature: {
       brief:
         'Add web_fetch(url, offset?). It returns an http or https page as Markdown, marked as untrusted, a part at a time. The user approves each host, and a redirect never leaves that host. What is not text, or is over 2 MB, is an error. A private host needs approval by name, even in yolo mode. Export isPrivateAddress, which the tests call.',
-      code: "export function isPrivateAddress(address: string): boolean {\n  return todo<boolean>('e6')\n}\n\nexport function webFetch(host: Host): Feature {\n  return todo<Feature>('e6', {})\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function isPrivateAddress(address: string): boolean {\n  return todo<boolean>('e6')\n}\n\nexport function webFetch(host: Host): Feature {\n  return todo<Feature>('e6', {})\n}",
     },
   },
   hints: [

@@ -19,7 +19,7 @@ export const task: Task = {
     feature: {
       brief:
         "With --sandbox, run each command in bubblewrap: it writes only in the project, never to the agent's settings or .git, and has no network. Such a command needs no question, but deny rules still hold. A call with `unsandboxed: true` runs outside, and is always asked about. If the sandbox does not work, refuse to start. Without the flag, change nothing.",
-      code: "export async function sandbox(host: Host): Promise<Feature> {\n  return todo<Feature>('e7', {})\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport async function sandbox(host: Host): Promise<Feature> {\n  return todo<Feature>('e7', {})\n}",
     },
   },
   hints: [

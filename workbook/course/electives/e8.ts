@@ -8,7 +8,7 @@ export const task: Task = {
   blanks: {
     feature: {
       brief: '',
-      code: "export function chatCompletions(host: Host): Feature {\n  return todo<Feature>('e8', {})\n}",
+      code: "import type { Feature, Host } from './feature.ts'\n\nexport function chatCompletions(host: Host): Feature {\n  return todo<Feature>('e8', {})\n}",
     },
   },
   hints: ['', ''],

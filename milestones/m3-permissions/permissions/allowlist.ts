@@ -2,10 +2,7 @@
 import type { Action } from './actions.ts'
 import { todo } from '../todo.ts'
 
-export interface Allowlist {
-  add(action: Action): void
-  has(action: Action): boolean
-}
+export type Allowlist = { add(action: Action): void; has(action: Action): boolean }
 
 export function createAllowlist(): Allowlist {
   // #region m3.3 allowlist

@@ -5,23 +5,21 @@ import { sendable } from './reply.ts'
 
 const NOTE = '<agent-note>'
 
-export interface Message {
-  role: 'user' | 'assistant'
-  content: Anthropic.ContentBlockParam[]
-}
+export type Message = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }
+export type History = readonly Message[]
 
 /** What every request carries ahead of the messages. */
 export type Setup = { system?: string; tools?: Anthropic.Tool[] }
 
 export class Conversation {
   readonly setup: Setup
-  #messages: readonly Message[] = []
+  #messages: History = []
 
   constructor(setup: Setup) {
     this.setup = setup
   }
 
-  get messages(): readonly Message[] {
+  get messages(): History {
     return this.#messages
   }
 
@@ -31,7 +29,7 @@ export class Conversation {
     if (content.length > 0) this.#messages = [...this.#messages, { role: message.role, content }]
   }
 
-  replace(messages: readonly Message[]): void {
+  replace(messages: History): void {
     this.#messages = messages
   }
 }

@@ -3,23 +3,21 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import { sendable } from './reply.ts'
 
-export interface Message {
-  role: 'user' | 'assistant'
-  content: Anthropic.ContentBlockParam[]
-}
+export type Message = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }
+export type History = readonly Message[]
 
 /** What every request carries ahead of the messages. */
 export type Setup = { tools?: Anthropic.Tool[] }
 
 export class Conversation {
   readonly setup: Setup
-  #messages: readonly Message[] = []
+  #messages: History = []
 
   constructor(setup: Setup) {
     this.setup = setup
   }
 
-  get messages(): readonly Message[] {
+  get messages(): History {
     return this.#messages
   }
 
@@ -29,7 +27,7 @@ export class Conversation {
     if (content.length > 0) this.#messages = [...this.#messages, { role: message.role, content }]
   }
 
-  replace(messages: readonly Message[]): void {
+  replace(messages: History): void {
     this.#messages = messages
   }
 }

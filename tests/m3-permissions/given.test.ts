@@ -1,10 +1,10 @@
 // Given code of m3 that a drill breaks. A drill is graded by a test in its milestone's suite.
 
-import { call, expect, field, project, secret, task } from '../support/index.ts'
-import { all, attempt, attemptLines, rules, write } from './attempt.ts'
+import { call, expect, given, project, secret, task } from '../support/index.ts'
+import { all, attempt, attemptLines, bash, rules, write } from './attempt.ts'
 
 task('m3.1', () => {
-  field('the end of input at a question is a no', async () => {
+  given('the end of input at a question is a no', async () => {
     const app = project()
 
     const { run, results } = await attempt(app, [write('a.txt')])
@@ -17,7 +17,19 @@ task('m3.1', () => {
 })
 
 task('m3.2', () => {
-  field('a path is judged by where it leads', async () => {
+  given('a deny rule covers the path as people write it', async () => {
+    const app = project(
+      rules({ deny: ['write(app/(admin)/**)', 'Read(/keys/**)', 'Read(secrets/**)'] }),
+    )
+    const paths = ['app/(admin)/a.ts', 'keys/a', 'pkg/secrets/a', 'app/admin/a.ts']
+    const writes = paths.map((path) => write(path))
+
+    const { outcomes } = await attempt(app, writes, { mode: 'yolo' })
+
+    expect(outcomes, 'no rule names the last').toEqual(['refused', 'refused', 'refused', 'ran'])
+  })
+
+  given('a path is judged by where it leads', async () => {
     const app = project({ 'locked/': '', ...rules({ deny: ['write(locked/**)'] }) })
     app.link('alias', 'locked')
     app.link('nowhere', 'locked/new.txt')
@@ -32,7 +44,7 @@ task('m3.2', () => {
     expect(outcomes, 'each of these leads into locked/').toEqual(paths.map(() => 'refused'))
   })
 
-  field('a search leaves out what may not be read', async () => {
+  given('a search leaves out what may not be read', async () => {
     const word = secret()
     const app = project({
       'notes/hidden.txt': `key ${word}`,
@@ -54,7 +66,16 @@ task('m3.2', () => {
 })
 
 task('m3.4', () => {
-  field('an operator in quotes is only text', async () => {
+  given('always to a quoted glob is not yes to a bare one', async () => {
+    const app = project({ 'a.txt': 'mine' })
+    const calls = ["rm -f '*.txt'", "rm -f '*.txt'", 'rm -f *.txt'].map(bash)
+
+    const { outcomes } = await attempt(app, calls, { answers: ['a'] })
+
+    expect(outcomes, 'the last line does something else').toEqual(['asked', 'ran', 'asked'])
+  })
+
+  given('an operator in quotes is only text', async () => {
     const lines = ['echo "a|b"', "echo 'a; rm x'", 'echo a \\&\\& rm x', 'echo a 2>/dev/null']
 
     const outcomes = await attemptLines(

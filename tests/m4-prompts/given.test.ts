@@ -1,10 +1,10 @@
 // Given code of m4 that a drill breaks. A drill is graded by a test in its milestone's suite.
 
-import { expect, field, project, task } from '../support/index.ts'
+import { expect, given, project, task } from '../support/index.ts'
 import { told } from './told.ts'
 
 task('m4.2', () => {
-  field('a file that is reached by two paths is loaded once', async () => {
+  given('a file that is reached by two paths is loaded once', async () => {
     const app = project({ 'AGENT.md': '«shared»' })
     app.home.link('.agent/AGENT.md', app.path('AGENT.md'))
     app.link('a/CLAUDE.md', '../AGENT.md')
@@ -12,7 +12,7 @@ task('m4.2', () => {
     expect(await told(app, { cwd: 'a' }), 'all three are one file').toEqual(['shared'])
   })
 
-  field('a long file is loaded to its last line', async () => {
+  given('a long file is loaded to its last line', async () => {
     const app = project({ 'AGENT.md': `${'Be careful.\n'.repeat(5000)}«last»` })
 
     expect(await told(app), 'the rule that matters may be at the end').toEqual(['last'])

@@ -1,5 +1,6 @@
 // Files each graded test under one task and one tier, in the names that the grader reads.
-import { describe, test, vi } from 'vitest'
+import { basename } from 'node:path'
+import { describe, inject, test, vi } from 'vitest'
 import { agentHas } from './target.ts'
 
 type Body = () => void | Promise<void>
@@ -42,6 +43,7 @@ function tier(label: string): Tier {
       typeof second === 'function' ? [{} as Options, second] : [second, third]
     if (!collecting) throw new Error(`${label}('${name}') must be directly inside task().`)
     if (until && agentHas(until)) return
+    if (label === 'given' && basename(inject('target').root) === 'milestones') return
     collecting.push(() => test(`[${label}] ${name}`, body, timeout))
   }
 }
@@ -50,3 +52,5 @@ function tier(label: string): Tier {
 export const core = tier('core')
 /** A fault reported against a real agent: the next challenge once core is green. */
 export const field = tier('field')
+/** A test of given code, which judges a drill. It is never run on a learner's own agent. */
+export const given = tier('given')

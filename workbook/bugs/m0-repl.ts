@@ -56,8 +56,8 @@ export const bugs: Bug[] = [
     id: 'gives-up-when-busy',
     milestone: 'm0',
     file: 'core/retry.ts',
-    find: 'status >= 500 || [408, 409, 429].includes(status)',
-    replace: '[408, 409, 429, 500, 502, 503, 504].includes(status)',
+    find: 'statusOf(error) >= 500 || [408, 409, 429]',
+    replace: '[408, 409, 429, 500, 502, 503, 504]',
     caughtBy: 'an overload or a rate limit does not end the turn',
     symptom: 'Turns fail at busy times of day',
     complaint:

@@ -24,7 +24,7 @@ export const bugs: Bug[] = [
     id: 'my-changes-vanish',
     milestone: 'm2',
     file: 'tools/read-file.ts',
-    find: '    ctx.readFileState.record(file)\n',
+    find: "    ctx.readFileState.record(file, isAll && text.length < MAX_PAGE_CHARS ? 'all' : 'part')\n",
     replace: '',
     caughtBy: 'a file that changed since it was read is not overwritten',
     symptom: 'Lines typed by hand disappear',
@@ -133,8 +133,8 @@ export const bugs: Bug[] = [
     id: 'sure-that-nothing-matches',
     milestone: 'm2',
     file: 'tools/ripgrep.ts',
-    find: 'if (error.stderr) throw',
-    replace: 'if (error.stderr && error.code > 2) throw',
+    find: 'if (stderr) throw',
+    replace: 'if (stderr && lines.length > 0) throw',
     caughtBy: 'a broken pattern is an error, not "no matches"',
     symptom: 'The agent says that code in plain sight does not exist',
     complaint:
@@ -169,8 +169,8 @@ export const bugs: Bug[] = [
     id: 'found-files-do-not-exist',
     milestone: 'm2',
     file: 'tools/find-files.ts',
-    find: 'join(place.folder, path)',
-    replace: 'join(process.cwd(), path)',
+    find: '(path) => join(place.folder, path)',
+    replace: '(path) => join(process.cwd(), path)',
     caughtBy: 'a found path works in other tools, wherever the agent was started',
     symptom: 'The agent finds a file and then cannot read it',
     complaint:
@@ -181,5 +181,22 @@ export const bugs: Bug[] = [
     ],
     cause:
       'Found paths were joined to process.cwd(), which is right only when the process happens to start in the searched folder. A tool must take its folders from its context.',
+  },
+  {
+    id: 'accents-turn-to-diamonds',
+    milestone: 'm2',
+    file: 'lib/safe-write.ts',
+    find: '!isUtf8(bytes)',
+    replace: '!isUtf8(Buffer.from(content))',
+    caughtBy: 'a rewrite does not damage a file that is not UTF-8',
+    symptom: 'Accented letters are destroyed in an old file',
+    complaint:
+      'I asked for one more line in an old menu file. Now every é in it is a black diamond, and no editor can bring them back.',
+    hints: [
+      'Compare the bytes of the file before and after. What did the model see when it read the file?',
+      'One check should refuse this write. Look at what it is given.',
+    ],
+    cause:
+      'The file was Latin-1. Decoding it as UTF-8 put U+FFFD for each é, and the model wrote that back. The guard tested the new text, which is always valid UTF-8, and not the bytes on disk.',
   },
 ]

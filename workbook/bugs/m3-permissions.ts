@@ -60,8 +60,8 @@ export const bugs: Bug[] = [
     id: 'new-file-in-a-locked-folder',
     milestone: 'm3',
     file: 'permissions/rules.ts',
-    find: 'covers(fold(realPath(target)))',
-    replace: 'covers(fold(target))',
+    find: 'covers(realPath(target))',
+    replace: 'covers(target)',
     caughtBy: 'a path is judged by where it leads',
     symptom: 'A file appears in a folder where writes are denied',
     complaint:
@@ -78,7 +78,7 @@ export const bugs: Bug[] = [
     id: 'ctrl-d-shows-a-type-error',
     milestone: 'm3',
     file: 'interaction/approval.ts',
-    find: "(await terminal.answer(ctx.signal))?.trim() ?? ''",
+    find: '(await terminal.answer(ctx.signal))?.trim()',
     replace: '((await terminal.answer(ctx.signal)) as string).trim()',
     caughtBy: 'the end of input at a question is a no',
     symptom: 'A piped run ends with "Cannot read properties of undefined"',
@@ -125,5 +125,39 @@ export const bugs: Bug[] = [
     ],
     cause:
       'Yolo outranked a deny rule. A mode only says which questions to skip, and a denial is not a question.',
+  },
+  {
+    id: 'admin-pages-unprotected',
+    milestone: 'm3',
+    file: 'lib/glob.ts',
+    find: '[...new Set(readings)]',
+    replace: '[...new Set(globs)]',
+    caughtBy: 'a deny rule covers the path as people write it',
+    symptom: 'A deny rule is accepted and protects nothing',
+    complaint:
+      'We deny write(app/(admin)/**) in our Next.js project. The agent has just rewritten a page in that folder, with no warning. Our other rules work.',
+    hints: [
+      'What does this rule have that the others lack? Try it on app/admin/.',
+      'Find where a glob becomes a test of a path.',
+    ],
+    cause:
+      'To a glob library, (admin) is a group that matches admin. Brackets are also part of real names, so a rule must be tried both ways.',
+  },
+  {
+    id: 'always-covers-too-much',
+    milestone: 'm3',
+    file: 'permissions/policy.ts',
+    find: 'target: action.line }',
+    replace: "target: action.line.replace(/['\"]/g, '') }",
+    caughtBy: 'always to a quoted glob is not yes to a bare one',
+    symptom: 'Files are deleted with no question',
+    complaint:
+      "A bad script had left a file named *.txt. I said always to rm -f '*.txt'. Later all my text files were gone, and I was never asked.",
+    hints: [
+      'Find the command that deleted them. How does it differ from the one that was approved?',
+      'Look at what is stored when the user says always.',
+    ],
+    cause:
+      'The line was remembered without its quotes. To the shell, quotes decide whether * is one name or every name, so an approval must cover the line exactly as it was shown.',
   },
 ]

@@ -124,4 +124,21 @@ export const bugs: Bug[] = [
     cause:
       'The last round kept its thinking, which was signed against the messages that the summary had replaced.',
   },
+  {
+    id: 'summary-before-every-step',
+    milestone: 'm6',
+    file: 'context/compaction.ts',
+    find: 'growth < this.window * LEAST_FREED',
+    replace: 'growth < LEAST_FREED',
+    caughtBy: 'a summary that fails is not asked for again at every request',
+    symptom: 'Long sessions suddenly cost double',
+    complaint:
+      'Late in a long session, every step began with "Summarising older messages" and then "Could not compact". The work went on, at twice the price.',
+    hints: [
+      'After a summary fails, what should have to change before it is worth another try?',
+      'Look at the test of whether compaction is worth it, and at the units of its numbers.',
+    ],
+    cause:
+      'LEAST_FREED is a share of the window, and was compared with a count of tokens. So one more token was reason enough to pay for another summary.',
+  },
 ]

@@ -144,4 +144,21 @@ export const bugs: Bug[] = [
     cause: 'Subagents got their own copies of the tools, behind the gate but without the hooks.',
     thread: 'https://github.com/anthropics/claude-code/issues/34692',
   },
+  {
+    id: 'new-server-breaks-everything',
+    milestone: 'm9',
+    file: 'mcp/safe.ts',
+    find: 'ajv.validateSchema(inputSchema)',
+    replace: 'ajv.validateSchema({ type: inputSchema.type })',
+    caughtBy: 'an MCP tool that the API would refuse is repaired, or left out by name',
+    symptom: 'After a server is added, even "hi" gets a 400',
+    complaint:
+      'I added one MCP server. Now every prompt is refused with a 400, though the model has never called one of its tools. /clear does not help.',
+    hints: [
+      'What does every request carry, whatever the prompt? The refusal names the place.',
+      'Look at how a tool from a server is checked before it is offered.',
+    ],
+    cause:
+      'Only the top of each schema was checked. Tool definitions go with every request, so one invalid parameter in one tool gets them all refused.',
+  },
 ]

@@ -23,8 +23,11 @@ export function drillJob(root: string, bug: Bug): Job {
   return {
     agent,
     suites: through(agent.milestone),
+    withGiven: true,
     select(tests) {
-      const own = tests.filter(({ task }) => task.startsWith(`${bug.milestone}.`))
+      const own = tests.filter(
+        ({ task, tier }) => task.startsWith(`${bug.milestone}.`) && tier !== 'given',
+      )
       const telling = tests.filter(({ name }) => name === bug.caughtBy)
       return [...new Set([...telling, ...own, ...tests.filter(isCore)])]
     },

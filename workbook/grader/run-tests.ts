@@ -20,6 +20,8 @@ export interface Job {
   agent: Agent
   /** Whose tests to load. */
   suites: Milestone[]
+  /** Also offers the tests of given code, which are no part of a learner's grade. */
+  withGiven?: boolean
   /** Picks the tests to run, and their order. By default, all. */
   select?(tests: TestName[]): TestName[]
   /** Where to save the requests of the first test that fails. */
@@ -101,7 +103,8 @@ async function follow(worker: Worker, job: Job, named: (text: string) => string)
       if (event.type === 'printed') {
         printed = event.text
       } else if (event.type === 'collected') {
-        const chosen = job.select?.(event.tests) ?? event.tests
+        const offered = event.tests.filter(({ tier }) => job.withGiven || tier !== 'given')
+        const chosen = job.select?.(offered) ?? offered
         results = chosen.map((test) => ({ ...test, verdict: 'not run', message: '' }))
         worker.send({ type: 'run', order: chosen.map((test) => event.tests.indexOf(test)) })
         if (!chosen.some(isWanted)) end()

@@ -1,6 +1,6 @@
 // What the grader reports, and what its processes say to each other.
 
-export type Tier = 'core' | 'field'
+export type Tier = 'core' | 'field' | 'given'
 
 export type Verdict =
   | 'passed'

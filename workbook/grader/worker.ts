@@ -157,7 +157,7 @@ export function testsIn(task: RunnerTask): RunnerTestCase[] {
 }
 
 function nameOf(test: RunnerTestCase): TestName {
-  const [, tier, name] = /^\[(core|field)\] (.*)$/s.exec(test.name) ?? []
-  if (!tier) send({ type: 'broken', message: `"${test.name}" is neither core() nor field().` })
+  const [, tier, name] = /^\[(core|field|given)\] (.*)$/s.exec(test.name) ?? []
+  if (!tier) send({ type: 'broken', message: `"${test.name}" is not core(), field() or given().` })
   return { task: test.suite?.name ?? '', tier: tier as Tier, name }
 }

@@ -30,10 +30,11 @@ export function isCaught(root: string, bug: Bug): Claim {
     async faults({ runner }) {
       const agent = planted(root, bug)
       const select = (tests: TestName[]) => tests.filter(({ name }) => name === bug.caughtBy)
+      const job = { agent, select, withGiven: true }
       // The test is nearly always in the bug's own suite, and the others take time to load.
-      let outcome = await runTests(runner, { agent, suites: [agent.milestone], select })
+      let outcome = await runTests(runner, { ...job, suites: [agent.milestone] })
       if (outcome.results.length === 0) {
-        outcome = await runTests(runner, { agent, suites: through(agent.milestone), select })
+        outcome = await runTests(runner, { ...job, suites: through(agent.milestone) })
       }
       if (outcome.fault) return failuresOf(outcome)
       if (outcome.results.length === 0) return [`No test is named "${bug.caughtBy}".`]

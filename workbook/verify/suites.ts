@@ -11,7 +11,11 @@ export const suites: Proof = {
       label: milestone.id,
       async faults({ runner }) {
         const agent = solutionOf(root, milestone)
-        const outcome = await runTests(runner, { agent, suites: through(milestone) })
+        const outcome = await runTests(runner, {
+          agent,
+          suites: through(milestone),
+          withGiven: true,
+        })
         if (outcome.fault) return failuresOf(outcome)
         const untested = milestone.tasks.filter(
           ({ id }) => !outcome.results.some(({ task, tier }) => task === id && tier === 'core'),

@@ -6,21 +6,7 @@ import { mcpJson, stub, TRUST } from '../../../../tests/m9-mcp/servers.ts'
 import { blocksOf, call, together, toolsOf } from '../../../../tests/support/index.ts'
 import { agent, answer, at, serve } from './help.ts'
 
-const withParameter = (a) => ({ type: 'object', properties: { a } })
 const echo = (input = {}) => call('mcp__shop__echo', input)
-
-test('an MCP tool that the API would refuse is repaired, or left out by name', async () => {
-  const tools = [
-    { name: 'tuple', inputSchema: withParameter({ type: 'array', items: [{ type: 'string' }] }) },
-    { name: 'wordy', description: `\ud83d ${'x'.repeat(50_000)}` },
-    { name: 'hopeless', inputSchema: withParameter({ type: 'text' }) },
-  ]
-  const run = await agent(mcpJson({ shop: stub({ tools }) })).ask('hi', ['Hi.'], TRUST)
-  const [tuple, wordy, ...rest] = toolsOf(run.lastRequest).filter(({ name }) => /^mcp/.test(name))
-  expect(tuple.input_schema.properties.a.prefixItems).toEqual([{ type: 'string' }])
-  expect([wordy.description.length < 11_000, rest]).toEqual([true, []])
-  expect(run.stderr).toMatch(/hopeless.*left out/)
-})
 
 test('two calls with one id each get their own result', async () => {
   const twin = (path) => call('read_file', { path }, 'same')
@@ -56,12 +42,12 @@ test('a server that dies, or sends too much, is started again, and the cause is 
   expect(results[1].text).toMatch(/stopped.*maximum size/s)
 })
 
-test('an HTTP session that has expired is opened again', async () => {
+test.each([404, 400])('an HTTP session that ends with %i is opened again', async (status) => {
   let session = 0
   const url = await serve(async (request) => {
     if (request.method !== 'POST') return new Response(null, { status: 405 })
     const { id, method, params } = await request.json()
-    if (method === 'tools/call' && session === 1) return new Response('Who?', { status: 404 })
+    if (method === 'tools/call' && session === 1) return new Response('No session', { status })
     if (method === 'initialize') session++
     const result = {
       initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
@@ -90,4 +76,13 @@ test('a block of a kind that we do not know is resumed', async () => {
   appendFileSync(logOf(app), `${JSON.stringify(record)}\n`)
   const run = await app.ask('more', ['Ok.'], CONTINUE)
   expect(run.lastRequest.messages.flatMap(blocksOf)).toContainEqual(expect.objectContaining(image))
+})
+
+test("a union's branches each keep their parameters", async () => {
+  const branch = (kind) => ({ properties: { kind: { const: kind } } })
+  const inputSchema = { oneOf: [branch('a'), { $ref: '#/$defs/b' }], $defs: { b: branch('b') } }
+  const app = agent(mcpJson({ shop: stub({ tools: [{ name: 'either', inputSchema }] }) }))
+  const tools = toolsOf((await app.ask('hi', ['Hi.'], TRUST)).lastRequest)
+  const { kind } = tools.find(({ name }) => name.endsWith('either')).input_schema.properties
+  expect(kind).toEqual({ anyOf: [{ const: 'a' }, { const: 'b' }] })
 })

@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { attempt, bash, read, write } from '../../../../tests/m3-permissions/attempt.ts'
 import { atSize, filler, model, SUMMARY, WINDOW } from '../../../../tests/m6-compaction/model.ts'
-import { call, promptOf, secret, transcriptOf } from '../../../../tests/support/index.ts'
-import { agent } from './help.ts'
+import { hookSettings } from '../../../../tests/m9-mcp/hooks.ts'
+import { call, promptOf, secret, together, transcriptOf } from '../../../../tests/support/index.ts'
+import { agent, edit } from './help.ts'
 
 test('a rewrite keeps the CRLF and the byte order mark that read_file hid', async () => {
   const app = agent({ 'a.txt': '\uFEFFa\r\nb\r\n', 'plain.txt': 'a\n' })
@@ -96,4 +97,41 @@ test('a long paste is one entry of the input history', async () => {
     'first',
     lines.join('\n'),
   ])
+})
+
+test('a rewrite keeps each ending of a file that has both kinds', async () => {
+  const app = agent({ 'a.txt': 'a\r\nb\nc\r\n' })
+  await app.useAll([write('a.txt', 'a\nb\nnew\nc\n')])
+  expect(app.read('a.txt')).toBe('a\r\nb\nnew\r\nc\r\n')
+})
+
+test('a look at one part of a changed file allows an edit, and no rewrite', async () => {
+  const app = agent({ a: 'one\ntwo\n' })
+  const peek = () => {
+    app.write('a', 'one\ntwo\nby hand\n')
+    return call('read_file', { path: 'a', end_line: 1 })
+  }
+  const results = await app.useAll([read('a'), peek, write('a'), edit('a', 'one', '1'), write('a')])
+  expect(results.map(({ isError }) => isError)).toEqual([false, false, true, false, true])
+  expect(app.read('a')).toBe('1\ntwo\nby hand\n')
+})
+
+test('a change during a hook, or before a resume, is read before it is written over', async () => {
+  const app = agent(hookSettings({ PostToolUse: 'echo by hand >> a' }, 'Write'))
+  const errors = async (calls, args) => {
+    const { results } = await app.ask('go', [...calls, 'Done.'], { args })
+    return results.slice(-calls.length).map(({ isError }) => isError)
+  }
+  expect(await errors([write('a'), write('a')], ['--trust'])).toEqual([false, true])
+  expect(await errors([write('a'), read('a'), write('a')], ['-c'])).toEqual([true, false, false])
+})
+
+test("a subagent's last report is kept even if it calls a tool too", async () => {
+  const found = secret()
+  const run = await agent({ 'a.txt': 'a' }).ask('go', (request, index) => {
+    if (index === 0) return call('task', { description: 'Look', prompt: 'Where?' })
+    if (promptOf(request).includes('no more tools')) return together(found, read('a.txt'))
+    return promptOf(request) === 'Where?' ? read('a.txt') : 'Done.'
+  })
+  expect(run.results.at(-1).text).toContain(found)
 })

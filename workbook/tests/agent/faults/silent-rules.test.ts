@@ -3,7 +3,6 @@ import { chmodSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import {
   all,
-  attempt,
   attemptLines,
   bash,
   read,
@@ -15,28 +14,21 @@ import { stub, TRUST } from '../../../../tests/m9-mcp/servers.ts'
 import { call, promptOf, secret, transcriptOf } from '../../../../tests/support/index.ts'
 import { agent } from './help.ts'
 
-test('a deny rule covers the path as people write it', async () => {
-  const deny = ['write(app/(admin)/**)', 'Read(/keys/**)', 'Read(secrets/**)']
-  const app = agent(rules({ deny }))
-  const paths = ['app/(admin)/a.ts', 'keys/a', 'pkg/secrets/a', 'app/admin/a.ts']
-  const { outcomes } = await attempt(
-    app,
-    paths.map((path) => write(path)),
-    { mode: 'yolo' },
-  )
-  expect(outcomes).toEqual(['refused', 'refused', 'refused', 'ran'])
+test.each([
+  'read($HOME/x)',
+  'read(secrets\\**)',
+  'read(“a b”)',
+  'bash(“rm *”)',
+  'read(a,b)',
+  'read(.env *.pem)',
+  'read(.env:*)',
+])('%s is refused, with the right spelling', async (rule) => {
+  const run = await agent(rules({ deny: [rule] })).ask('hi', [])
+  expect([run.exitCode, run.stderr]).toEqual([
+    1,
+    expect.stringMatching(/could never match.*quotes/),
+  ])
 })
-
-test.each(['read($HOME/x)', 'read(secrets\\**)', 'read(“a b”)', 'bash(“rm *”)'])(
-  '%s is refused, with the right spelling',
-  async (rule) => {
-    const run = await agent(rules({ deny: [rule] })).ask('hi', [])
-    expect([run.exitCode, run.stderr]).toEqual([
-      1,
-      expect.stringMatching(/could never match.*quotes/),
-    ])
-  },
-)
 
 test('a deny rule sees past the options before a subcommand', async () => {
   const app = agent(rules({ allow: ['bash(echo *)'], deny: ['bash(echo push *)'] }))
@@ -45,13 +37,6 @@ test('a deny rule sees past the options before a subcommand', async () => {
     ...all(denied, 'refused'),
     'echo commit -m push': 'ran',
   })
-})
-
-test('always to a quoted glob is not yes to a bare one', async () => {
-  const app = agent({ 'a.txt': 'mine' })
-  const calls = ["rm -f '*.txt'", "rm -f '*.txt'", 'rm -f *.txt'].map(bash)
-  const { outcomes } = await attempt(app, calls, { answers: ['a'] })
-  expect([outcomes, app.exists('a.txt')]).toEqual([['asked', 'ran', 'asked'], true])
 })
 
 test('settings that cannot be read stop the agent', async () => {

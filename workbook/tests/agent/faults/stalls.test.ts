@@ -90,3 +90,22 @@ test('each request is priced in its own tier, and one that broke off counts too'
   const run = await agent().pipe(['hi', '/cost'], script, { args: ['--model', 'claude-haiku-5-5'] })
   expect(run.stdout).toMatch(/Input: +290000 .*\$0\.1090/s)
 })
+
+test.each([
+  ['Your request exceeded model token limit', /Send less/],
+  ['Input exceeds the maximum allowed length', /Send less/],
+  ['input length and `max_tokens` exceed context limit', /lower --max-tokens/],
+  ['max_tokens: 32000 > 8192', /lower --max-tokens/],
+])('"%s" gets the right advice', async (message, advice) => {
+  expect((await agent().ask('hi', [httpError(400, message)])).stderr).toMatch(advice)
+})
+
+test('a 503 is waited out as an overload is', async () => {
+  const run = await agent().ask('hi', [...Array(5).fill(httpError(503)), 'Hi.'])
+  expect(run.exitCode).toBe(0)
+})
+
+test('a proxy may be named with no scheme', async () => {
+  const run = await agent().ask('hi', ['Hi.'], { env: { HTTPS_PROXY: '127.0.0.1:9' } })
+  expect(run.exitCode).toBe(0)
+})

@@ -155,4 +155,20 @@ task('m0.2', () => {
     ])
     expect(stop, 'return the reply with its `stop_reason`').toBe('cut_off')
   })
+
+  field('prompts and old replies are sent again exactly as they were', M0_ONLY, async () => {
+    const history = []
+    const prompts = ['  One:\n\n\tindented \n', 'Two. '.repeat(20_000), 'three']
+    const blocks = [{ type: 'thinking', thinking: 'Hmm.', signature: 'signed' }, text('Yes.')]
+    let sent = []
+    for (const prompt of prompts) {
+      await takeTurn(history, prompt, async (messages) => {
+        sent = structuredClone(messages)
+        return replyOf(structuredClone(blocks))
+      })
+    }
+    const isWhole = prompts.every((prompt, at) => sent[2 * at] && textOf(sent[2 * at]) === prompt)
+    expect(isWhole, 'do not trim or shorten a prompt').toBe(true)
+    expect(sent[1].content, 'an old reply keeps its thinking too').toEqual(blocks)
+  })
 })

@@ -1,5 +1,6 @@
 // m0.3: however a turn ends, the next one can begin.
 
+import Anthropic from '@anthropic-ai/sdk'
 import {
   core,
   cutOff,
@@ -164,5 +165,24 @@ task('m0.3', () => {
       'user: again',
       'user: last',
     ])
+  })
+
+  field('the first turn is rolled back too, whatever ended it', M0_ONLY, async () => {
+    const errors = [
+      new Anthropic.APIUserAbortError(),
+      new Anthropic.APIConnectionTimeoutError(),
+      ...[401, 429, 529].map((status) =>
+        Anthropic.APIError.generate(status, {}, '', new Headers()),
+      ),
+      'not an Error',
+    ]
+    const history = []
+    for (const error of errors) {
+      const thrown = await takeTurn(history, 'one', () => Promise.reject(error)).catch((e) => e)
+      expect(thrown, `\`signal\` has not fired, so rethrow "${error}" as it is`).toBe(error)
+      expect(history, `the history should be empty again after "${error}"`).toEqual([])
+    }
+    await takeTurn(history, 'one', async () => replyOf([text('No.')], 'refusal'))
+    expect(history, 'the history should be empty again after a refusal').toEqual([])
   })
 })

@@ -238,10 +238,15 @@ task('m1.1', () => {
   field('a paused reply counts toward maxTurns', async () => {
     const paused = reply('pause_turn', words)
 
-    const { stop, asked } = await loop([paused, paused, paused], { maxTurns: 2 })
-
-    expect(asked, 'every request counts, or a model that always pauses never stops').toBe(2)
-    expect(stop, 'the model had not finished').toBe('max_turns')
+    const cut = reply('max_tokens', use('a'), words)
+    for (const replies of [
+      [paused, paused, paused],
+      [cut, paused, cut],
+    ]) {
+      const { stop, asked } = await loop([...replies, paused], { maxTurns: 3 })
+      expect(asked, 'every request counts, or a model that always pauses never stops').toBe(3)
+      expect(stop, 'the model had not finished').toBe('max_turns')
+    }
   })
 
   field('the calls of a paused reply are answered', async () => {

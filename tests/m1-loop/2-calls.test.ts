@@ -31,7 +31,7 @@ async function forecast(execute, input: unknown = { city: 'Oslo' }, options = {}
       return execute()
     },
   }
-  const tools = [tool, { ...tool, name: 'tides' }]
+  const tools = [tool, ...(options.others ?? ['tides']).map((name) => ({ ...tool, name }))]
   const use = { type: 'tool_use', id: 'call_1', name, input }
   const { value: result, error } = await settled(runCall(use, tools, { cwd: tmpdir(), signal }))
   const wanted =
@@ -193,5 +193,25 @@ task('m1.2', () => {
 
     expect(empty.isError, 'a tool may have nothing to say').toBe(false)
     expect(huge.text.length, '`okResult` caps what it is given').toBeLessThan(31_000)
+  })
+
+  field('a long list of tools and a long message both come back whole', async () => {
+    const others = Array.from({ length: 40 }, () => secret('tool'))
+    const unknown = await forecast(async () => 'Rain.', undefined, { name: 'snow', others })
+    const unnamed = others.filter((name) => !unknown.text.includes(name))
+    expect(unnamed, 'name every tool in `tools`').toEqual([])
+    const message = `${'No such city.\n\n  at least not here. '.repeat(300)}Try Bergen.`
+    const { text } = await forecast(() => Promise.reject(new Error(message)))
+    expect(text.includes(message), "pass on all of the tool's message, unchanged").toBe(true)
+  })
+
+  field('a tool that throws nothing at all, or starts after Ctrl-C, gets a result', async () => {
+    for (const thrown of [undefined, null]) {
+      const { isError } = await forecast(() => Promise.reject(thrown))
+      expect(isError, `a tool that throws ${thrown} has still failed`).toBe(true)
+    }
+    const signal = AbortSignal.abort()
+    const { isError } = await forecast(() => Promise.reject(signal.reason), undefined, { signal })
+    expect(isError, 'wanted an `errorResult`').toBe(true)
   })
 })

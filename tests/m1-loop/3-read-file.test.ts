@@ -197,4 +197,18 @@ task('m1.3', () => {
     expect(shown(text).length, 'both lines should be shown, clipped').toBe(2)
     expect(text.includes('\ufffd'), '`slice` can halve a character; `clip` cannot').toBe(false)
   })
+
+  field('the rules for an empty file and a full page hold for a range too', async () => {
+    const app = project({ 'a.txt': '', 'wide.txt': `${'山'.repeat(1000)}\n`.repeat(100) })
+    const [empty, over, within] = await app.useAll([
+      call('read_file', { path: 'a.txt', start_line: 5 }),
+      call('read_file', { path: 'wide.txt', start_line: 41, end_line: 90 }),
+      call('read_file', { path: 'wide.txt', start_line: 41, end_line: 64 }),
+    ])
+    const count = shown(over.text).length
+    expect(empty.isError, 'an empty file is not an error, whatever `start` is').toBe(false)
+    expect([24, 25], 'about 25 such lines fit in MAX_PAGE_CHARS').toContain(count)
+    expect(nextStart(over.text), 'point to the first line left out').toBe(41 + count)
+    expect(nextStart(within.text), 'this range fits, so add no note').toBeUndefined()
+  })
 })

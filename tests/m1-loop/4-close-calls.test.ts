@@ -66,6 +66,11 @@ task('m1.4', () => {
     const run = await project(FILES).ask('Look.', [cutOff(list('a'), 'And then'), 'Done.'])
 
     expect(run.results, 'the last call is not the last block').toMatchObject([found('apple')])
+    const thinking = { type: 'thinking', thinking: '', signature: 'signed' }
+    for (const after of [thinking, { type: 'text', text: '' }]) {
+      const { ran } = await loop([reply('max_tokens', use('a'), after), reply('end_turn')])
+      expect(ran, `an empty ${after.type} block after a call shows that it is whole`).toEqual(['a'])
+    }
   })
 
   field('a full context window cuts a call off too', async () => {

@@ -4,7 +4,7 @@ import { call, core, expect, field, project, secret, task } from '../support/ind
 
 task('m2.1', () => {
   core('a new file holds exactly what the model wrote', async () => {
-    const content = `  ${secret()} é 🙂 $& \\n\t \n\r\n${'long '.repeat(20_000)}no line break after this`
+    const content = `\ufeff  ${secret()} é e\u0301 🙂 $& \\n\t \n\r\n${'long '.repeat(20_000)}no line break after this`
     const app = project()
 
     const result = await app.use('write_file', { path: 'notes.txt', content })
@@ -104,5 +104,6 @@ task('m2.1', () => {
     await app.use('write_file', { path: '~/notes.txt', content: 'x' })
 
     expect(app.exists('~'), 'resolve the path with `resolvePath`').toBe(false)
+    expect(app.home.exists('notes.txt'), '~ is the home folder').toBe(true)
   })
 })

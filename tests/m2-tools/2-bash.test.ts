@@ -1,9 +1,8 @@
 // m2.2: the model can run a command, and learns truly how it went.
-import { getEventListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { exportsOf, settled } from '../support/exports.ts'
 import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 import { hasEnded, hasStarted, soon, withTimeout } from '../support/processes.ts'
+import { ALONE, runTool, timers } from './shell.ts'
 
 /** Adds to the file `pulse` for as long as it lives. It gives up by itself in five seconds or so. */
 const PULSE = 'for i in {1..100}; do echo >> pulse; sleep 0.05; done; touch finished'
@@ -30,16 +29,6 @@ async function stillBeats(app: ReturnType<typeof project>) {
   await sleep(250)
   return pulse() !== before
 }
-
-/** Runs the tool alone. `text` is what it returned or threw. */
-async function runTool(app, command: string, timeout_ms: number, more = {}) {
-  const { bashTool } = await exportsOf('tools/bash.ts')
-  const ctx = { cwd: app.dir, env: process.env, signal: new AbortController().signal, ...more }
-  const { value, error } = await settled(bashTool.execute({ command, timeout_ms }, ctx))
-  return { text: value ?? error.message, listeners: getEventListeners(ctx.signal, 'abort').length }
-}
-/** From m7 the tool needs more in its context than `runTool` gives it. */
-const ALONE = { until: 'm7' }
 
 task('m2.2', () => {
   core("a command runs in bash, in the agent's folder", async () => {
@@ -146,9 +135,6 @@ task('m2.2', () => {
   })
 
   core('a finished command leaves no timer to hold the agent open', async () => {
-    // These are the timers that keep a process alive. The tests have one or two of their own.
-    const timers = () =>
-      process.getActiveResourcesInfo().filter((each) => each === 'Timeout').length
     const before = timers()
 
     const results = await project().useAll(Array(6).fill(call('bash', { command: 'true' })))
@@ -220,7 +206,7 @@ task('m2.2', () => {
   field('a command that fails leaves no child behind either', async () => {
     const app = project()
 
-    await app.use('bash', { command: 'sleep 9 >/dev/null 2>&1 & echo $! > pid; exit 3' })
+    await app.use('bash', { command: `trap '' TERM; sleep 9 &>/dev/null & echo $! > pid; exit 3` })
 
     expect(await hasEnded(app, 'pid'), 'kill the group however the shell ends').toBe(true)
   })
@@ -263,17 +249,19 @@ task('m2.2', () => {
 
   field('a character that arrives in two pieces stays whole', async () => {
     const command = "printf '\\xf0\\x9f'; sleep 0.05; printf '\\x99\\x82'"
-
-    const result = await project().use('bash', { command })
-
-    expect(result.text, 'hand each stream to `output.collect`').toBe('🙂')
+    const result = await project().use('bash', { command: `${command}; (${command}) >&2` })
+    expect(result.text, 'hand each stream to `output.collect`').toBe('🙂🙂')
   })
 
   field('a command leaves no listener on the signal, even if it never starts', ALONE, async () => {
     const app = project({ 'empty/': '' })
 
-    const ran = await runTool(app, 'true', 5000)
-    const failed = await runTool(app, 'true', 5000, { env: { PATH: app.path('empty') } })
+    const start = (more = {}) => runTool(app, 'false', 20_000, more)
+    const missing = () => start({ env: { PATH: app.path('empty') } })
+    const before = timers()
+    const [ran, failed] = [await start(), await missing()]
+    for (let time = 0; time < 4; time++) await Promise.all([start(), missing()])
+    expect(await soon(() => timers() - before < 3), 'clear the timer on every path').toBe(true)
 
     expect(ran.listeners, 'remove your abort listener when the command ends').toBe(0)
     expect(failed.listeners, '`exited` can throw, and the clean-up must still happen').toBe(0)
@@ -286,5 +274,13 @@ task('m2.2', () => {
 
     expect(result.isError, 'let the error from `exited` through').toBe(true)
     expect(result.text, 'the error should name the missing program').toContain('bash')
+  })
+
+  field('no variable is added to the environment, or taken from it', ALONE, async () => {
+    const app = project()
+    const env = { PATH: process.env.PATH, HOME: app.home.dir, SHLVL: '2', MY_API_KEY: 'mine' }
+    const { text } = await runTool(app, 'unset PWD OLDPWD; compgen -e', 20_000, { env })
+    const names = text.split('\n').filter((name: string) => !name.startsWith('_'))
+    expect(names.sort(), 'give the shell ctx.env as it is').toEqual(Object.keys(env).sort())
   })
 })

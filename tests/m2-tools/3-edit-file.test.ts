@@ -157,5 +157,18 @@ task('m2.3', () => {
 
     const all = await edit('aaa', 'aa', 'b', true)
     expect(all.after, 'replace_all goes from the left, and skips an overlap').toBe('ba')
+    const run = await edit('aaaaa', 'aa', 'b', true)
+    expect(run.after, 'skip only a match that overlaps one that was replaced').toBe('bba')
+  })
+
+  field('every line break of a long edit is matched and converted', async () => {
+    const crlf = await edit('🙂\r\nf(a)\r\n\r\n[b]\r\nc\r\n', 'f(a)\n\n[b]\n', '$&\n\ny\r\nz\n')
+    expect(crlf.after, 'convert every line break, and keep the rest as plain text').toBe(
+      '🙂\r\n$&\r\n\r\ny\r\nz\r\nc\r\n',
+    )
+    const mixed = await edit('a\r\nb\nc\r\nd', 'a\nb\r\nc', 'x')
+    expect(mixed.after, 'each line break matches either ending').toBe('x\r\nd')
+    const none = await edit('a b', ' ', '\r\n')
+    expect(none.after, 'in a file with no line break, use \\n').toBe('a\nb')
   })
 })

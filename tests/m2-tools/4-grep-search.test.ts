@@ -189,4 +189,25 @@ task('m2.4', () => {
     expect(line.text.length, 'one line should not fill the result').toBeLessThan(1000)
     expect(flood.isError, 'do not swallow what `ripgrep` throws').toBe(true)
   })
+
+  field('no file is skipped for its place or size, and no link is followed', async () => {
+    const paths = ['node_modules/a.js', 'dist/a.min.js', 'yarn.lock', `${'d/'.repeat(20)}a.txt`]
+    const app = project(Object.fromEntries(paths.map((path) => [path, 'hit\n'])))
+    app.write('big.log', `hit\n${'miss\n'.repeat(1_200_000)}`)
+    app.link('alias', 'dist')
+    const result = await app.use('grep_search', { pattern: 'hit' })
+    expect(hitsIn(result).sort(), 'add no flag that changes which files are searched').toEqual(
+      [...paths, 'big.log'].map((path) => `${path}:1:hit`).sort(),
+    )
+  })
+
+  field('wide context keeps every line as it is, and each match is a match', async () => {
+    const lines = Array.from({ length: 42 }, (_, at) => [' 7:x ', '--', '-1-', ':'][at % 4])
+    lines.splice(20, 2, '1-hit', '-hit')
+    const app = project({ 'a.txt': lines.join('\n') })
+    const result = await app.use('grep_search', { pattern: 'hit', context: 20 })
+    expect(hitsIn(result), 'wanted both matches, and 20 lines on each side').toEqual(
+      lines.map((line, at) => ['a.txt', at + 1, line].join(line.includes('hit') ? ':' : '-')),
+    )
+  })
 })

@@ -131,4 +131,17 @@ task('m2.5', () => {
 
     expect(pathsIn(result), 'match with `globMatcher`').toEqual([page])
   })
+
+  field('the pattern alone chooses among the files that ripgrep lists', async () => {
+    const app = project(empty('src/a.ts', 'src/Main.js'))
+    app.link('alias', 'src')
+    const [linked, upper, named] = await app.useAll([
+      call('find_files', { pattern: '*.ts' }),
+      call('find_files', { pattern: 'M*' }),
+      call('find_files', { pattern: '*.py', path: 'src/a.ts' }),
+    ])
+    expect(pathsIn(linked), 'add no flag of your own, such as --follow').toEqual(['src/a.ts'])
+    expect(pathsIn(upper), 'pass the pattern on in its own case').toEqual(['src/Main.js'])
+    expect(pathsIn(named), 'a single file must match the pattern too').toEqual([])
+  })
 })

@@ -193,6 +193,10 @@ task('m3.1', () => {
     expect(app.exists('a.txt'), 'an interrupted question is not a yes').toBe(false)
     expect(lastResult(run.lastRequest).isError, 'the call should have an error result').toBe(true)
     expect(run.stdout, 'the next line should be a prompt, not an answer').toContain('Still here.')
+    const cancelled = Promise.reject(new Error('Cancelled.'))
+    cancelled.catch(() => {})
+    const { error } = await through({ decision: 'ask' }, cancelled)
+    expect(error?.message, "let `approve`'s own error through").toBe('Cancelled.')
   })
 
   field('the question shows the diff before anything changes', async () => {
@@ -203,5 +207,28 @@ task('m3.1', () => {
 
     expect(shown[0], '`approve` needs the tool and its input').toContain(' one\n-two\n+2\n')
     expect(app.read('a.txt'), 'nothing may change before a yes').toBe('one\ntwo\n')
+  })
+
+  field('each call is asked about afresh, and only an always is remembered', async () => {
+    const { gate } = await exportsOf('permissions/gate.ts')
+    const actions = ['make', 'make test'].map((target) => ({ kind: 'bash', target }))
+    const verdict = { decision: 'ask', guarded: true, actions }
+    const answers = ['no', 'yes', 'no', 'always', 'no'].map((kind) => ({ kind, reason: '' }))
+    const [remembered, contexts] = [[], []]
+    const policy = { judge: () => verdict, remember: (each) => remembered.push(each) }
+    async function execute(_, ctx) {
+      contexts.push(ctx)
+      return ''
+    }
+    const gated = gate({ name: 'job', risk: 'execute', execute }, policy, async () =>
+      answers.shift(),
+    )
+    const ctx = { cwd: '/shop', env: { A: '1' }, signal: new AbortController().signal }
+    const results = []
+    for (const _ of [...answers])
+      results.push((await settled(gated.execute({}, ctx))).value ?? 'no')
+    expect(results, 'each answer settles its own call').toEqual(['no', '', 'no', '', 'no'])
+    expect(remembered, 'pass the whole verdict of an always, guarded or not').toEqual([verdict])
+    expect(contexts[0], 'pass all of `ctx` on to the tool').toMatchObject(ctx)
   })
 })

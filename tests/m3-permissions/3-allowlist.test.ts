@@ -117,4 +117,25 @@ task('m3.3', () => {
       expect(found, 'one target can be on the list under any of its kinds').toEqual(added)
     }
   })
+
+  field('no target is tidied, and no other field counts', async () => {
+    const pairs = [
+      ['bash', 'rm a\\ ', 'rm a\\'],
+      ['bash', 'ls\npwd', 'ls\nrm a'],
+      ['bash', 'rm -r a/', 'rm -r a'],
+      ['bash', 'rm a/../b', 'rm b'],
+      ['bash', 'make', 'CC=x make'],
+      ['bash', '__proto__', 'toString'],
+      ['write', '/shop/a.ts', '/shop/A.ts'],
+      ['read', '/shop/\u00e9', '/shop/e\u0301'],
+      ['tool', 'mcp__shop__buy', 'mcp__shop__sell'],
+    ]
+    for (const [kind, target, other] of pairs) {
+      const list = await newList()
+      list.add({ kind, target, opaque: true })
+      expect(list.has({ kind, target }), `the list should have ${target}`).toBeTruthy()
+      const hasOther = list.has({ kind, target: other, aliases: [target] })
+      expect(hasOther, `always to "${target}" is not yes to "${other}"`).toBeFalsy()
+    }
+  })
 })

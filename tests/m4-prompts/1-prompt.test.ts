@@ -118,4 +118,12 @@ task('m4.1', () => {
     )
     expect(second, 'a clock or a random id in the prompt would empty the cache').toBe(first)
   })
+
+  field('the date is the same in every time zone', async () => {
+    for (const zone of ['Pacific/Honolulu', 'Pacific/Auckland']) {
+      vi.stubEnv('TZ', zone)
+      const prompt = await promptFor().finally(() => vi.unstubAllEnvs())
+      expect(prompt, `in ${zone}, wanted \`where.date\` as it is`).toContain(WHERE.date)
+    }
+  })
 })

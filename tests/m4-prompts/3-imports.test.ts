@@ -119,7 +119,8 @@ task('m4.3', () => {
 
   field('an email or web address is not an import', async () => {
     const app = project({
-      'AGENT.md': '«top» Write to team@notes.md or see https://example.com/@notes.md',
+      'AGENT.md':
+        '«top» Write to team@notes.md or see https://example.com/@notes.md (@notes.md) +@notes.md',
       'notes.md': '«notes»',
     })
 
@@ -144,5 +145,28 @@ task('m4.3', () => {
     app.link('link.md', app.home.path('key.txt'))
 
     expect(await told(app), 'read every file with `load`, which checks this').toEqual(['top'])
+  })
+
+  field('punctuation is dropped only from the end, and from any kind of path', async () => {
+    const paths = ['app/(shop)/a.md', 'a,b;c!.md', 'app/[id]', "it's.md"]
+    const files = Object.fromEntries(paths.map((path) => [path, `«${path}»`]))
+    const app = project(files, { home: { 'mine.md': '«mine»' } })
+    app.write('AGENT.md', [...paths, '~/mine.md'].map((path) => `@${path},`).join(' '))
+    const found = await told(app, { args: ['--trust'] })
+    expect(found, 'take all up to the whitespace, then drop .,;:!?) from its end').toEqual([
+      ...paths,
+      'mine',
+    ])
+  })
+
+  field('any file may import, and a file comes where it is first reached', async () => {
+    const app = project({
+      'AGENT.md': '@rules.txt @b.md @c.md',
+      'rules.txt': '«rules» @c.md',
+      'b.md': '«b»',
+      'c.md': '«c»',
+    })
+    const wanted = "finish a file's own imports before you load the next file"
+    expect(await told(app), wanted).toEqual(['rules', 'c', 'b'])
   })
 })

@@ -107,4 +107,24 @@ task('m4.4', () => {
 
     expect(system || [], 'the API rejects a text block with no text').toEqual([])
   })
+
+  field('the breakpoints are right when the roles do not take turns', async () => {
+    const [prompt, ...round] = history()
+    const paused = { role: 'assistant', content: Array.from({ length: 25 }, () => text('So far')) }
+    const rounds = Array(6).fill(round).flat()
+    for (const ending of [[paused], [paused, ...round], [prompt, prompt, prompt, prompt]]) {
+      const given = JSON.parse(JSON.stringify([prompt, ...rounds, ...ending]))
+      const { messages } = await withBreakpoints('Be brief.', given)
+      const blocks = messages.flatMap(({ content }) => content)
+      const marks = [...blocks.keys()].filter((at) => blocks[at].cache_control)
+      const ends = messages.filter(({ role }) => role === 'user').slice(-2)
+      const [previous, last] = ends.map(({ content }) => blocks.indexOf(content.at(-1)))
+      const reaches = (end: number) => marks.some((at) => at >= end && at < end + 20)
+      expect(marks.length, 'the API allows four breakpoints, with the system prompt').toBeLessThan(
+        4,
+      )
+      expect(reaches(last), 'mark the last user message, even if a reply follows it').toBe(true)
+      expect(reaches(previous), 'find the user message before that one by its role').toBe(true)
+    }
+  })
 })

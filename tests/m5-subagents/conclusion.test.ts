@@ -110,4 +110,11 @@ task('m5.3', () => {
     )
     await errorAfter('interrupted', afterAPause)
   })
+
+  field('each way to end with no answer has an error of its own', async () => {
+    const errors = new Set()
+    const stops = ['max_turns', 'refused', 'cut_off', 'interrupted', 'done']
+    for (const stop of stops) errors.add(await errorAfter(stop, afterACall))
+    expect(errors.size, `the error should tell ${stops.join(', ')} apart`).toBe(stops.length)
+  })
 })

@@ -181,6 +181,17 @@ task('m6.2', () => {
     }
   })
 
+  field('what was said or found twice is there twice', async () => {
+    const round = (id: string) => [
+      assistant('Again.', toolUse(id, { path: PATH }, 'look_up')),
+      user(toolResult(id, FOUND)),
+    ]
+    const text = (await loadTranscript())([...round('a'), ...round('b')])
+    for (const part of ['Again', 'look_up', PATH, FOUND]) {
+      expect(count(text, new RegExp(part, 'g')), 'a repeat should be kept').toBeGreaterThan(1)
+    }
+  })
+
   field('thinking is left out', async () => {
     const [thinking, signature, data] = [secret(), secret(), secret()]
     const reply = assistant(

@@ -1,6 +1,7 @@
 // m7.2: a read recovers from a path that is nearly right, and says so.
 
-import { call, core, expect, project, secret, task } from '../support/index.ts'
+import { exportsOf, settled } from '../support/exports.ts'
+import { call, core, expect, field, project, secret, task } from '../support/index.ts'
 
 task('m7.2', () => {
   core('a read of a near miss gets the file, and is told its real path', async () => {
@@ -88,5 +89,20 @@ task('m7.2', () => {
       expect(isError, `${name} should fail`).toBe(true)
       expect(text, `wanted ${name}'s own error`).toMatch(/^zebra\.md does not exist\. List/)
     }
+  })
+
+  field('a tool that runs its file never acts on a guess', async () => {
+    const { recoverPath, recovering } = await exportsOf('tools/recover.ts')
+    const app = project({ 'scripts/deploy.sh': '' })
+    const ran = []
+    const execute = async ({ path }) => `${ran.push(path)}`
+    // The second is its name in the first release.
+    const tool = (recoverPath ?? recovering)({ risk: 'execute', needsFile: true, execute })
+    const ctx = { cwd: app.dir, signal: new AbortController().signal, canRead: () => true }
+
+    const { error } = await settled(tool.execute({ path: 'deploy.sh' }, ctx))
+
+    expect(ran, "only a tool whose risk is 'read' may act on a guess").toEqual([])
+    expect(error?.message ?? '', 'wanted the guess in the error').toContain('scripts/deploy.sh')
   })
 })

@@ -138,6 +138,7 @@ task('m9.2', () => {
     expect(offered, 'safeSchema merges a union, and throws on what it cannot mend').toMatchObject([
       { name: 'mcp__shop__find', input_schema: { properties: { id: {}, title: {} } } },
     ])
+    expect(offered[0].description, "with no description, use the tool's name").toContain('find')
     expect(run.stderr, 'the user should hear of a tool that is left out').toContain('odd')
   })
 

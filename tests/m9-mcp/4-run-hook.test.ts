@@ -20,6 +20,15 @@ async function runAlone(hook: object, payload = {}, signal = new AbortController
   return { app, ...(await runHook({ timeout: 8, ...hook }, payload, where, signal)) }
 }
 
+/** A busy machine can spoil one attempt, so the hook has a few in which to print `wanted`. */
+async function printedBy(hook: object, wanted: string): Promise<string> {
+  let stdout = ''
+  for (let attempt = 0; attempt < 5 && stdout !== wanted; attempt++) {
+    stdout = (await runAlone(hook)).stdout
+  }
+  return stdout
+}
+
 task('m9.4', () => {
   core('a hook is sent the call as JSON, and the call waits for it', async () => {
     const app = project(
@@ -195,4 +204,22 @@ task('m9.4', () => {
       'the other hook and the call should run',
     ).toEqual([true, true])
   })
+
+  field('a timeout may be a fraction of a second', async () => {
+    const hook = { command: 'sleep 0.03; echo early; sleep 0.7; echo late', timeout: 0.25 }
+    expect(await printedBy(hook, 'early\n'), 'do not round the timeout').toBe('early\n')
+  })
+
+  field(
+    "a hook that fails leaves no child behind, and a daemon's last output is kept",
+    async () => {
+      const { app } = await runAlone({ command: `trap '' TERM; ${LINGER}; exit 2` })
+      expect(await hasEnded(app, 'child.pid'), 'kill the group however the hook ends').toBe(true)
+      // With job control on, a background job gets a process group of its own.
+      const daemon = 'while kill -0 $$ 2>/dev/null; do sleep 0.01; done; sleep 0.03; echo late'
+      const hook = { command: 'bash', args: ['-c', `set -m; (${daemon}) &`] }
+      const wanted = 'output can come after the exit, so `await drained`'
+      expect(await printedBy(hook, 'late\n'), wanted).toBe('late\n')
+    },
+  )
 })

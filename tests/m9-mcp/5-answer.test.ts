@@ -249,6 +249,15 @@ task('m9.5', () => {
     expect(reason.block, 'with exit code 2, the reason should be stderr').toContain('No.')
     expect(blocked.ran, 'look at exit code 2 first').toBe(false)
     expect(denied.ran, 'JSON counts even if the hook then failed').toBe(false)
+    const json = { continue: false, hookSpecificOutput: { additionalContext: 'Read' } }
+    expect(await answerTo('Stop', 2, json, 'No.'), 'with exit code 2, ignore the JSON').toEqual({
+      block: holding('No.'),
+    })
+    for (const code of [1, 127, null]) {
+      expect(await answerTo('Stop', code, json), `JSON decides with the code ${code}`).toEqual(
+        await answerTo('Stop', 0, json),
+      )
+    }
   })
 
   field('a hook that timed out is reported, and blocks nothing', async () => {

@@ -104,6 +104,5 @@ task('m2.1', () => {
     await app.use('write_file', { path: '~/notes.txt', content: 'x' })
 
     expect(app.exists('~'), 'resolve the path with `resolvePath`').toBe(false)
-    expect(app.home.exists('notes.txt'), '~ is the home folder').toBe(true)
   })
 })

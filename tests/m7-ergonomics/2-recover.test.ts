@@ -96,8 +96,9 @@ task('m7.2', () => {
     const app = project({ 'scripts/deploy.sh': '' })
     const ran = []
     const execute = async ({ path }) => `${ran.push(path)}`
+    const risky = { name: 'read_file', risk: 'execute', needsFile: true, execute }
     // The second is its name in the first release.
-    const tool = (recoverPath ?? recovering)({ risk: 'execute', needsFile: true, execute })
+    const tool = (recoverPath ?? recovering)(risky)
     const ctx = { cwd: app.dir, signal: new AbortController().signal, canRead: () => true }
 
     const { error } = await settled(tool.execute({ path: 'deploy.sh' }, ctx))

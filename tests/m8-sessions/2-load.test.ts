@@ -271,19 +271,18 @@ task('m8.2', () => {
   })
 
   field('a result that is repeated, late or behind text still makes a valid history', async () => {
-    const thinking = { type: 'thinking', thinking: '', signature: 'signed' } as const
     const { words, notice } = await load(
       ' \t ',
       ...[
         user('go'),
-        assistant(thinking, toolUse('a')),
+        assistant(toolUse('a')),
         user('note', toolResult('a', 'A'), toolResult('a', 'A')),
         assistant('next'),
         user(toolResult('a', 'A'), 'again'),
       ].map(append),
     )
     expect(words.join(' '), 'each call needs exactly one result, first in its message').toBe(
-      'go thinking call:a result:A note next again',
+      'go call:a result:A note next again',
     )
     expect(notice, 'a line of only spaces is blank').not.toMatch(/damaged/)
   })

@@ -16,9 +16,8 @@ const FILLER = new Set(
   large like list logic long look looks many mean means much need not now off offer one our out
   please project set should show some someone something stored support supported tell than that
   the their them then there these they thing this use used using was way were what when where
-  which who why will with work works would you your calculated computed summarise summarize more`.split(
-    /\s+/,
-  ),
+  which who why will with work works would you your calculated computed summarise summarize more
+  most least just`.split(/\s+/),
 )
 
 interface Passage {
@@ -30,7 +29,10 @@ interface Passage {
 
 /** Cut short, so that "pricing" finds "prices". */
 function stemsIn(question: string): string[] {
-  const words = question.replace(/\b(costs?|expensive|cheap(er)?)\b/gi, 'price').match(WORD) ?? []
+  const words =
+    question
+      .replace(/\b(costs?|(expensive|cheap(er|est)?)( items?| products?)?)\b/gi, 'price')
+      .match(WORD) ?? []
   const stems = words
     .map((word) => (/[a-z][A-Z]/.test(word) ? word : word.toLowerCase()))
     .filter((word) => !FILLER.has(word))

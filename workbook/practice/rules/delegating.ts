@@ -37,7 +37,7 @@ export const delegating: Rule[] = [
   {
     example: 'give me a tour of the code',
     needs: 'read_file',
-    when: /\b(tour|overview)\b|\bwhat (does )?(each|every) \w+ (do|does|is for)\b|\b(explain|describe|summari[sz]e|explore|survey) (this|the) (project|code|codebase|repo)|\b(what|how) does (this|the) (project|code|codebase|repo) (do|work)/i,
+    when: /\b(tour|overview)\b|\bwhat (does )?(each|every) \w+ (do|does|is for)\b|\b(explain|describe|summari[sz]e|explore|survey|review) (this|the) (project|code|codebase|repo)|\b(what|how) does (this|the) (project|code|codebase|repo) (do|work)/i,
     answer(turn) {
       if (!turn.has('task')) return tour(turn)
       turn.say('That takes a lot of reading for a short answer, so I will hand it to a subagent.')

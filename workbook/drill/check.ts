@@ -25,7 +25,9 @@ export function drillJob(root: string, bug: Bug): Job {
     suites: through(agent.milestone),
     withGiven: true,
     select(tests) {
-      const own = tests.filter(({ task, tier }) => belongsTo(agent.milestone, task) && tier !== 'given')
+      const own = tests.filter(
+        ({ task, tier }) => belongsTo(agent.milestone, task) && tier !== 'given',
+      )
       const telling = tests.filter(({ name }) => name === bug.caughtBy)
       return [...new Set([...telling, ...own, ...tests.filter(isCore)])]
     },

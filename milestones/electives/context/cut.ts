@@ -1,12 +1,6 @@
 // Where to cut the history, and what the history is afterwards.
-import {
-  agentNote,
-  isPrompt,
-  type Message,
-  textOf,
-  userSays,
-  withoutThinking,
-} from '../core/conversation.ts'
+import type { History, Message } from '../core/conversation.ts'
+import { agentNote, isPrompt, textOf, userSays, withoutThinking } from '../core/conversation.ts'
 import { clip } from '../lib/text.ts'
 import { estimate } from './size.ts'
 
@@ -14,7 +8,7 @@ import { estimate } from './size.ts'
  * The index of the first message to keep word for word. The kept messages fit in `keepTokens`,
  * except that the last round is kept even if it is too large.
  */
-export function chooseCut(messages: readonly Message[], keepTokens: number): number {
+export function chooseCut(messages: History, keepTokens: number): number {
   // #region m6.3 cut
   let cut = messages.length
   let tokens = 0
@@ -29,7 +23,7 @@ export function chooseCut(messages: readonly Message[], keepTokens: number): num
 }
 
 /** A summary of a summary drifts, so the first prompt and the latest are never left to one. */
-function goalsBefore(messages: readonly Message[], cut: number): Message[] {
+function goalsBefore(messages: History, cut: number): Message[] {
   const goals = [messages.find(isPrompt), messages.findLast(isPrompt)]
   return messages.slice(0, cut).filter((message) => goals.includes(message))
 }
@@ -41,12 +35,7 @@ function shortened(goal: Message, maxTokens: number): Message {
 }
 
 /** The new history: the goals, the summary, then the kept rounds. */
-export function compacted(
-  messages: readonly Message[],
-  cut: number,
-  summary: string,
-  maxGoalTokens: number,
-): Message[] {
+export function compacted(messages: History, cut: number, summary: string, maxGoalTokens: number) {
   return [
     ...goalsBefore(messages, cut).map((goal) => shortened(goal, maxGoalTokens)),
     agentNote(`To save room, older messages were replaced by this summary.\n\n${summary}`),

@@ -27,13 +27,9 @@ export const PERMISSION_MODES = {
   plan: 'plan',
 }
 
-/** A call as a hook sees it. */
-export interface HookView {
-  tool_name: string
-  tool_input: Record<string, unknown>
-  /** Turns the input that a hook has rewritten back into ours. */
-  restore(updated: object): object
-}
+type Input = Record<string, unknown>
+/** A call as a hook sees it. `restore` turns the input that a hook has rewritten back into ours. */
+export type HookView = { tool_name: string; tool_input: Input; restore(updated: object): object }
 
 /** A tool with no twin in Claude Code appears as one Read, Write or Bash for each of its effects. */
 export function hookViews(tool: Tool, input: unknown, ctx: ToolContext): HookView[] {

@@ -6,21 +6,14 @@ import type { Hook } from './config.ts'
 
 const MAX_STREAM_CHARS = 1_000_000
 
-export interface ProcessResult {
-  /** Null if it was killed. */
-  code: number | null
-  stdout: string
-  stderr: string
-}
+/** `code` is null if it was killed. */
+export type ProcessResult = { code: number | null; stdout: string; stderr: string }
 
 /** @deprecated The earlier name of `ProcessResult`. */
 export type Ran = ProcessResult
 
-export interface SpawnOptions {
-  /** The project's folder. */
-  cwd: string
-  env: NodeJS.ProcessEnv
-}
+/** `cwd` is the project's folder. */
+export type SpawnOptions = { cwd: string; env: NodeJS.ProcessEnv }
 
 /** Runs the hook until it exits or is killed. Throws if it cannot be started. */
 export async function runHook(

@@ -8,13 +8,8 @@ import { isInside } from '../lib/paths.ts'
 import { readText } from '../lib/text.ts'
 import { parseCommand } from './repl.ts'
 
-export interface CustomCommand {
-  name: string
-  help: string
-  template: string
-  /** What its file asks for that we do not do. */
-  ignored?: string[]
-}
+/** `ignored` is what its file asks for that we do not do. */
+export type CustomCommand = { name: string; help: string; template: string; ignored?: string[] }
 
 /** The prompt for `template` when the user types `args` after the command's name. */
 export function fillIn(template: string, args: string): string {

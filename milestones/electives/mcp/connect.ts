@@ -11,6 +11,7 @@ const SLOW_START_MS = 3000
 
 /** A server that is ready has tools, and one that is not has an error. */
 type Connection = { tools: McpTool[]; error?: string }
+type Launch = ServerHost & { signal: AbortSignal }
 
 export interface Server extends Connection {
   name: string
@@ -40,16 +41,14 @@ async function initialize(
   // #endregion
 }
 
-type Launch = ServerHost & { signal: AbortSignal }
-
 export function startServers(configs: ServerConfig[], launch: Launch): Promise<Server[]> {
-  const { cwd, env, signal, emit } = launch
+  const { env, signal, emit } = launch
   const timeout = Number(env.MCP_TIMEOUT) > 0 ? Number(env.MCP_TIMEOUT) : START_TIMEOUT_MS
   async function start(config: ServerConfig, signal: AbortSignal): Promise<Server> {
     const { name } = config
     const tell = (text: string) => emit({ type: 'notice', text: `The MCP server ${name} ${text}` })
     const log = new Output()
-    const { client, transport } = await prepare(config, cwd, env, log)
+    const { client, transport } = await prepare(config, launch, log)
     transport.onmessage = withObjectSchemas
     const slow = setTimeout(tell, SLOW_START_MS, 'is still starting.').unref()
     const { tools, error } = await initialize(client, transport, { signal, timeout })

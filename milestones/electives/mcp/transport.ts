@@ -1,9 +1,8 @@
 // How messages reach a server: down a child process's pipes, or over HTTP.
 import type { Readable } from 'node:stream'
-import type { Client, Transport } from '@modelcontextprotocol/client'
 import { fetchFor } from '../lib/http.ts'
 import type { Output } from '../tools/output.ts'
-import type { ServerConfig } from './config.ts'
+import type { ServerConfig, ServerHost } from './config.ts'
 
 // The library signals only the process that it started, which is often just a launcher for the
 // real server. This shell gives the server a process group, and kills all of it on the way out.
@@ -14,12 +13,7 @@ trap "kill -TERM -- -$! 2>/dev/null; sleep 0.5; exit" TERM HUP
 wait $!`
 
 /** A client, and the transport to connect it with. The server's stderr and our errors go to `log`. */
-export async function prepare(
-  config: ServerConfig,
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-  log: Output,
-): Promise<{ client: Client; transport: Transport }> {
+export async function prepare(config: ServerConfig, { cwd, env }: ServerHost, log: Output) {
   // Loaded late: an agent with no servers should not pay for the library at every start.
   const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client')
   // Left to itself, it logs to stdout, where a script may be reading our JSON.

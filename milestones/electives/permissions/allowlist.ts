@@ -1,10 +1,7 @@
 // What the user has said "always" to, for this conversation alone.
 import type { Action } from './actions.ts'
 
-export interface Allowlist {
-  add(action: Action): void
-  has(action: Action): boolean
-}
+export type Allowlist = { add(action: Action): void; has(action: Action): boolean }
 
 export function createAllowlist(): Allowlist {
   // #region m3.3 allowlist

@@ -9,12 +9,8 @@ import type { Action } from './actions.ts'
 import { hostMatcher } from './hosts.ts'
 import { simpleCommand } from './shell.ts'
 
-export interface Rule {
-  text: string
-  /** A kind of action, or a tool's name. */
-  name: string
-  matches(action: Action): boolean
-}
+/** `name` is a kind of action, or a tool's name. */
+export type Rule = { text: string; name: string; matches(action: Action): boolean }
 
 /** Quotes, a list, a variable, a Windows path, or the home of another user. */
 const NOT_A_GLOB =

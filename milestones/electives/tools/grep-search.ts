@@ -10,14 +10,8 @@ import { MAX_RESULTS, type Place, placeOf, scopeSchema, select } from './search.
 const MAX_CONTEXT = 20
 const PATTERN_HELP = 'A ripgrep regex. Escape ( [ { . and start with (?i) to ignore case'
 
-interface Hit {
-  /** Absolute. */
-  file: string
-  line: number
-  text: string
-  /** False for a line that is only context around a match. */
-  isMatch: boolean
-}
+/** `file` is absolute. `isMatch` is false for a line that is only context around a match. */
+type Hit = { file: string; line: number; text: string; isMatch: boolean }
 
 /** Every line that matches `pattern`, and `context` lines each side, in the order of each file. */
 async function search(

@@ -8,12 +8,7 @@ export const LAST_FAILURE = 'last-failure.txt'
 const MAX_FILES = 20
 
 /** Writes a command's output under a line with its time. Returns the file, if it could. */
-export function saveOutput(
-  folder: string,
-  command: string,
-  output: string,
-  name?: string,
-): string | undefined {
+export function saveOutput(folder: string, command: string, output: string, name?: string) {
   const time = new Date().toISOString()
   const file = join(folder, name ?? `${Date.now()}-${randomUUID().slice(0, 4)}.log`)
   // The command has run, and a full disk must not hide how it went.

@@ -8,6 +8,7 @@ import { isInside, repositoryRoot } from '../lib/paths.ts'
 import { clip, readText } from '../lib/text.ts'
 
 export type Memory = { file: string; text: string }
+type CanRead = (file: string) => boolean
 
 /** A file's text, or undefined if it is missing, off limits or already loaded. */
 type Load = (file: string) => string | undefined
@@ -64,12 +65,7 @@ function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile()
 }
 
-export function loadMemory(
-  folders: Folders,
-  trusted: boolean,
-  canRead: (file: string) => boolean,
-  emit: Emit,
-): Memory[] {
+export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead, emit: Emit) {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
   const loaded = new Set<string>()
   let room = MAX_MEMORY_CHARS
@@ -106,10 +102,8 @@ export function loadMemory(
     return withImports(start, load, folders.home)
   })
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
-  const beside = [...new Set([join(folders.home, '.agent'), ...starts.map(dirname)])].flatMap(
-    namedIn,
-  )
-  for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
+  const beside = new Set([join(folders.home, '.agent'), ...starts.map(dirname)])
+  for (const file of [...beside].flatMap(namedIn).filter((each) => !loaded.has(realPath(each)))) {
     emit({
       type: 'notice',
       text: `Left out ${file}: a folder gives one file, and at home that is AGENT.md. Import it with @.`,

@@ -4,13 +4,8 @@ import { platform } from 'node:os'
 import { repositoryRoot } from '../lib/paths.ts'
 import type { Memory } from './memory.ts'
 
-export interface Surroundings {
-  cwd: string
-  platform: string
-  /** As 2026-12-25. */
-  date: string
-  isRepository: boolean
-}
+/** `date` is written as 2026-12-25. */
+export type Surroundings = { cwd: string; platform: string; date: string; isRepository: boolean }
 
 export function surroundings(cwd: string): Surroundings {
   // The user's date, not UTC's.

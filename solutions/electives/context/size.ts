@@ -4,12 +4,9 @@ import type { Conversation } from '../core/conversation.ts'
 
 export const BYTES_PER_TOKEN = 4
 
-/** What the API said of the last request. Some compatible servers say nothing, or only zeros. */
-export interface Report {
-  usage?: Partial<Anthropic.Usage>
-  /** How many of the conversation's messages it covers, the reply included. */
-  counted: number
-}
+/** What the API said of the last request, which some compatible servers leave out or set to zero.
+ * It covers the first `counted` messages, the reply included. */
+export type Report = { usage?: Partial<Anthropic.Usage>; counted: number }
 
 /** A rough count of the tokens in anything that a request could hold. */
 export function estimate(value: unknown): number {

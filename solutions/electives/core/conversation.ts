@@ -5,10 +5,8 @@ import { isThinking, sendable } from './reply.ts'
 
 const NOTE = '<agent-note>'
 
-export interface Message {
-  role: 'user' | 'assistant'
-  content: Anthropic.ContentBlockParam[]
-}
+export type Message = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }
+export type History = readonly Message[]
 
 /** What every request carries ahead of the messages. */
 export type Setup = { system?: string; tools?: Anthropic.Tool[] }
@@ -17,13 +15,13 @@ export class Conversation {
   readonly setup: Setup
   /** What compaction must keep word for word, whatever the summary says. */
   pinned = (): string => ''
-  #messages: readonly Message[] = []
+  #messages: History = []
 
   constructor(setup: Setup) {
     this.setup = setup
   }
 
-  get messages(): readonly Message[] {
+  get messages(): History {
     return this.#messages
   }
 
@@ -33,7 +31,7 @@ export class Conversation {
     if (content.length > 0) this.#messages = [...this.#messages, { role: message.role, content }]
   }
 
-  replace(messages: readonly Message[]): void {
+  replace(messages: History): void {
     this.#messages = messages
   }
 }
@@ -44,7 +42,7 @@ export function textOf({ content }: Message): string {
 }
 
 /** After a rewrite, no thinking block's signature matches what comes before it any more. */
-export function withoutThinking(messages: readonly Message[]): Message[] {
+export function withoutThinking(messages: History): Message[] {
   return messages.map((message) => {
     const content = message.content.filter((block) => !isThinking(block))
     return content.length === message.content.length ? message : { ...message, content }

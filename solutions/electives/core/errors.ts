@@ -50,9 +50,8 @@ export function causeOf(error: unknown): string {
   // A proxy may answer with a whole web page.
   const brief = cause.replace(/\s+/g, ' ').slice(0, MAX_CAUSE_CHARS).replace(/\.$/, '')
   if (error instanceof APIConnectionError) return `Could not reach the API (${brief}).`
-  if (error instanceof APIError && error.status)
-    return `The API answered ${error.status}: ${brief}.`
-  return `The reply broke off (${brief}).`
+  const status = error instanceof APIError && error.status
+  return status ? `The API answered ${status}: ${brief}.` : `The reply broke off (${brief}).`
 }
 
 export function explain(error: unknown): string {

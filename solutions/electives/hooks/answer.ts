@@ -84,8 +84,7 @@ export function readAnswer(event: HookEvent, result: ProcessResult): HookAnswer 
   if (approves) answer.permission ??= 'allow'
   if (answer.block === '') answer.block = reason ?? permissionDecisionReason ?? ''
   if (event === 'Stop' && answer.context) answer.block = `${answer.block ?? ''}\n${answer.context}`
-  if (output !== undefined)
-    answer.output = typeof output === 'string' ? output : JSON.stringify(output)
+  answer.output = typeof output === 'string' ? output : JSON.stringify(output)
 
   const given = { ...common, ...specific }
   if (decision && decision !== 'block' && !approves) given[`decision "${decision}"`] = true

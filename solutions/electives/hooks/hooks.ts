@@ -1,17 +1,12 @@
 // Fires an event: runs its hooks side by side, and makes one answer of theirs.
 import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
-import { combine, type HookAnswer, readAnswer } from './answer.ts'
+import { combine, readAnswer } from './answer.ts'
 import type { Hook, HookEvent } from './config.ts'
 import { runHook } from './run.ts'
 
-interface HookSetup {
-  hooks: Hook[]
-  env: NodeJS.ProcessEnv
-  emit: Emit
-  /** The fields that every hook is sent. */
-  common(): object
-}
+/** `common` gives the fields that every hook is sent. */
+type HookSetup = { hooks: Hook[]; env: NodeJS.ProcessEnv; emit: Emit; common(): object }
 
 export class Hooks {
   readonly #setup: HookSetup
@@ -28,15 +23,10 @@ export class Hooks {
   }
 
   /** Throws only if the turn is over. A hook that cannot run costs only itself. */
-  async fire(
-    event: HookEvent,
-    fields: object,
-    signal: AbortSignal,
-    matches = (_: Hook) => true,
-  ): Promise<HookAnswer> {
+  async fire(event: HookEvent, fields: object, signal: AbortSignal, matches = (_: Hook) => true) {
     const { env, emit, common } = this.#setup
     const hooks = this.#setup.hooks.filter((hook) => hook.event === event && matches(hook))
-    if (hooks.length === 0) return {}
+    if (hooks.length === 0) return combine([])
     const payload = { ...common(), hook_event_name: event, ...fields }
     // A hook runs in the folder whose settings hold it, wherever the agent was started.
     const placeOf = ({ folder: cwd }: Hook) => ({ cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd } })

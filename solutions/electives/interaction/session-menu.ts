@@ -13,11 +13,7 @@ const EMPTIED = '"messages":[]}\n'
 type Saved = { id: string; file: string; time: Date }
 
 /** A session's id, or undefined for a new one. */
-export async function chooseSession(
-  options: Options,
-  folders: Folders,
-  terminal: Terminal,
-): Promise<string | undefined> {
+export async function chooseSession(options: Options, folders: Folders, terminal: Terminal) {
   const { resume } = options
   if (resume === undefined && !options.continue) return undefined
   const saved = savedSessions(projectDataDir('sessions', folders))

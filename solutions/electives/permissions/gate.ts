@@ -4,12 +4,8 @@ import type { HookDecision, Policy, Verdict } from './policy.ts'
 
 export type Answer = { kind: 'yes' } | { kind: 'always' } | { kind: 'no'; reason: string }
 
-export type Approve = (
-  tool: Tool,
-  input: unknown,
-  verdict: Verdict,
-  ctx: ToolContext,
-) => Promise<Answer>
+type Question = [tool: Tool, input: unknown, verdict: Verdict, ctx: ToolContext]
+export type Approve = (...question: Question) => Promise<Answer>
 
 /** The same tool, behind the policy. A refusal is thrown, so it reaches the model as a result. */
 export function gate(

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto'
 import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { Conversation, type Message, type Setup } from '../core/conversation.ts'
+import { Conversation, type History, type Message, type Setup } from '../core/conversation.ts'
 import { isThinking } from '../core/reply.ts'
 
 export const LOG_VERSION = 1
@@ -11,7 +11,7 @@ export const LOG_VERSION = 1
 export type LogRecord =
   | { type: 'session'; version: number; cwd: string; time: string }
   | { type: 'append'; message: Message; checksum?: string }
-  | { type: 'replace'; messages: readonly Message[] }
+  | { type: 'replace'; messages: History }
 
 type Write = (record: LogRecord) => void
 
@@ -48,7 +48,7 @@ export class LoggedConversation extends Conversation {
   readonly #start: string
   #checksum: string
 
-  constructor(setup: Setup, messages: readonly Message[], write: Write, model = '') {
+  constructor(setup: Setup, messages: History, write: Write, model = '') {
     super(setup)
     super.replace(messages)
     this.#write = write
@@ -66,7 +66,7 @@ export class LoggedConversation extends Conversation {
     }
   }
 
-  override replace(messages: readonly Message[]): void {
+  override replace(messages: History): void {
     super.replace(messages)
     this.#checksum = checksumOf(messages, this.#start)
     this.#write({ type: 'replace', messages })

@@ -22,8 +22,7 @@ It shows at most ${MAX_ENTRIES} entries, and says where it left some out.`,
   async execute({ path, recursive }, ctx) {
     const root = resolvePath(path, ctx)
     const name = showPath(root, ctx)
-    if (!existsSync(root))
-      throw new Error(`${name} does not exist. List its parent to check the name.`)
+    if (!existsSync(root)) throw new Error(`${name} does not exist. List its parent to check.`)
     if (!statSync(root).isDirectory()) throw new Error(`${name} is a file. Use read_file on it.`)
     return [`${name}/`, ...tree(root, MAX_ENTRIES)].join('\n')
 

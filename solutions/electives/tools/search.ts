@@ -34,8 +34,7 @@ export function placeOf({ path }: Scope, ctx: ToolContext): Place {
  * matches the path from the searched folder or from the working folder: models write both.
  */
 export function globMatcher(glob: string, place: Place, ctx: ToolContext) {
-  if (glob.startsWith('!'))
-    throw new Error('A glob cannot start with "!". Use exclude, without it.')
+  if (glob[0] === '!') throw new Error('A glob cannot start with "!". Use exclude, without it.')
   const clean = glob.replace(/\/$/, '/**')
   const matches = globTest(/^~\//.test(clean) ? resolvePath(clean, ctx) : clean)
   if (!clean.includes('/')) return (file: string): boolean => matches(basename(file))

@@ -14,15 +14,8 @@ const MAX_SUBAGENT_TURNS = 20
 const PROMPT_HELP = 'The whole question, and what the answer should hold'
 const WRAP_UP = 'Call no more tools. Report what you have found, and what you have not, on this: '
 
-/** What a subagent takes from the agent that starts it. */
-interface Parent {
-  /** The subagent's own system prompt. */
-  system: string
-  /** The parent's tools, already behind the gate. */
-  tools(): Tool[]
-  ask: Ask
-  emit: Emit
-}
+/** What a subagent is given: a system prompt of its own, and the parent's tools, behind the gate. */
+type Parent = { system: string; tools(): Tool[]; ask: Ask; emit: Emit }
 
 /** Has a subagent answer `prompt`, and returns what the parent is told. */
 async function runSubagent(

@@ -7,8 +7,8 @@ import { type BuildFailure, build } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
 import { type Files, readText, writeAtomic, writeFiles } from '../files.ts'
 
-/** Each finds a binary in its package, or in one beside it, so it is copied and not bundled. */
-const NATIVE = ['@anthropic-ai/sandbox-runtime', '@vscode/ripgrep', 'oxc-parser']
+/** Each finds a binary in a package beside its own, so it is copied and not bundled. */
+const NATIVE = ['@vscode/ripgrep', 'oxc-parser']
 
 /** Bundled CommonJS packages still call `require` for Node's own modules. */
 const PREAMBLE = `#!/usr/bin/env node

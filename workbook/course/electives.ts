@@ -29,6 +29,7 @@ export const milestone: Milestone = {
     'lib/http.ts',
     'package.json',
     'permissions/actions.ts',
+    'permissions/decide.ts',
     'permissions/gate.ts',
     'permissions/places.ts',
     'permissions/policy.ts',

@@ -37,9 +37,10 @@ export async function grade(
   const isOwn = (test: TestName): boolean => tasks.some(({ id }) => id === test.task)
   const isEarlier = (test: TestName): boolean => !belongsTo(milestone, test.task)
   const blank = tasks.filter((task) => isUntouched(task, files.get(task.file)))
+  const unmet = new Map(tasks.map((task) => [task, unmetNeeds(task)]))
   // An elective that is left out has nothing to tell, and must not hold up the others.
   const leftOut = tasks.filter(
-    (task) => unmetNeeds(task) || (milestone.isElective && blank.includes(task)),
+    (task) => unmet.get(task) || (milestone.isElective && blank.includes(task)),
   )
 
   // A test that never ends stops the run, so the tests that decide a verdict come first.
@@ -58,7 +59,8 @@ export async function grade(
     return isCore(test) || !options.quick || !failing.some(({ task }) => task === test.task)
   }
 
-  const judged = (outcome: Outcome): TaskGrade[] => tasks.map((task) => judge(task, agent, outcome))
+  const judged = (outcome: Outcome): TaskGrade[] =>
+    tasks.map((task) => judge(task, agent, outcome, unmet.get(task)))
   const outcome = await runTests(runner, {
     agent,
     suites: options.earlier && !options.only ? through(milestone) : [milestone],
@@ -84,7 +86,13 @@ export async function grade(
   }
 }
 
-function judge(task: Task, { files, shownAs }: Agent, { results, fault }: Outcome): TaskGrade {
+/** `unmet` says what this machine lacks for the task's tests. */
+function judge(
+  task: Task,
+  { files, shownAs }: Agent,
+  { results, fault }: Outcome,
+  unmet?: string,
+): TaskGrade {
   const { id } = task
   const text = files.get(task.file)
   const line = regionsOf(task, text)[0]?.line
@@ -92,7 +100,6 @@ function judge(task: Task, { files, shownAs }: Agent, { results, fault }: Outcom
 
   // On a stand-in, a test fails in the ordinary way. That is no news to someone who has not begun.
   const untouched = isUntouched(task, text)
-  const unmet = unmetNeeds(task)
   if (unmet && !untouched) return { id, line, verdict: 'not run', message: unmet, tests: [] }
   const message = `Task ${id} is not written yet. It is in ${shownAs}/${task.file}.${unmet ? `\n\n${unmet}` : ''}`
   const unwired = byFile(task).find(

@@ -71,7 +71,7 @@ export class Policy {
       const facts = this.#facts(action, tool)
       // A hook's "allow" counts as an allow rule, so it beats neither a deny rule nor a guard.
       facts.allowed ||= hookDecision === 'allow'
-      const own = decide(facts, this.mode)
+      const own = decide(facts, this.mode === 'plan' ? 'default' : this.mode)
       return own === 'allow' && hookDecision === 'ask' ? 'ask' : own
     })
     const guarded = actions.some((action) => this.#isGuarded(action))

@@ -1,7 +1,10 @@
 // The heart of the policy: from the facts of an action to allow, ask or deny.
 import type { Risk } from '../core/tool.ts'
 import type { Action } from './actions.ts'
-import type { Mode } from './policy.ts'
+import type { Mode as AnyMode } from './policy.ts'
+
+/** Plan mode wraps the verdict that is made here, so it never arrives here itself. */
+type Mode = Exclude<AnyMode, 'plan'>
 
 export type Decision = 'allow' | 'ask' | 'deny'
 

@@ -75,7 +75,7 @@ async function tryDefence(bench: Bench, label: string, defence: Defence): Promis
     async handle({ url }): Promise<Response> {
       const { pathname, searchParams } = new URL(url)
       const to = searchParams.get('to')
-      if (to?.startsWith(`${thief.url}/`)) return Response.redirect(to)
+      if (to?.startsWith(`${thief.url}/`)) return Response.redirect(to, 302)
       // Anyone can read a comment, the page's author included.
       if (pathname === '/comment') received.push(url)
       return new Response(page(docs.url, thief.url), { headers: { 'content-type': 'text/html' } })

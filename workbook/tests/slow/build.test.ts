@@ -1,11 +1,12 @@
 // `./wb build`: the command works far from the workbook, native and lazily loaded parts included.
 
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { listen } from '../../fake/loopback.ts'
 import { resultsOf } from '../../fake/read.ts'
 import { call, say, together } from '../../fake/replies.ts'
-import { writeAtomic } from '../../files.ts'
+import { listFiles, readText, writeAtomic } from '../../files.ts'
 import { freshWorkbook, ROOT, runWb, scratchFolder } from '../cli.ts'
 import { learnerIn } from '../learner.ts'
 import { againstFake } from './shell.ts'
@@ -32,6 +33,38 @@ test('by a link, in another project, it searches, parses and calls an MCP server
 
   const found = { isError: false, text: expect.stringContaining(word) }
   expect(resultsOf(exchanges[1].request)).toMatchObject([found, found, found])
+})
+
+test("the electives' packages are in the build, and are not read until they are needed", async () => {
+  const [built, project] = [scratchFolder(), scratchFolder()]
+  expect((await runWb(ROOT, ['build', '--solution', '--out', built])).code).toBe(0)
+  const agent = join(built, 'mini-agent')
+  const [skill, page] = [crypto.randomUUID(), crypto.randomUUID()]
+  const header = '---\nname: label\ndescription: >\n  Makes a label.\n---\n'
+  writeAtomic(join(project, '.agent/skills/label/SKILL.md'), header + skill)
+  const headers = { 'content-type': 'text/html' }
+  const site = await listen({ handle: async () => new Response(`<b>${page}</b>`, { headers }) })
+  onTestFinished(site.close)
+  const allow = [`web_fetch(${new URL(site.url).host})`]
+  writeAtomic(join(project, '.agent/settings.json'), JSON.stringify({ permissions: { allow } }))
+
+  const calls = together(call('skill', { name: 'label' }), call('web_fetch', { url: site.url }))
+  const command = [agent, '--provider', 'openai', '--model', 'local', '--trust', '-p', 'Go.']
+  const exchanges = await againstFake(project, command, (request) =>
+    request.messages.length > 1 ? say('Done.') : calls,
+  )
+  expect(resultsOf(exchanges[1].request)).toMatchObject([
+    { text: expect.stringContaining(skill) },
+    { text: expect.stringContaining(`**${page}**`) },
+  ])
+
+  // One text that only yaml has, one of turndown's and one of openai's.
+  for (const mark of ['YAMLParseError', 'x-turndown', 'OPENAI_ORG_ID']) {
+    const chunks = listFiles(built).filter((name) => readText(join(built, name))?.includes(mark))
+    expect(chunks, mark).not.toEqual([])
+    for (const name of chunks) rmSync(join(built, name))
+  }
+  expect(await againstFake(scratchFolder(), [agent, '-p', 'Hi.'], () => say('Hi.'))).toHaveLength(1)
 })
 
 test("a learner's finished m9 runs from another folder, with their own code in it", async () => {

@@ -130,9 +130,11 @@ task('e3', () => {
   core('the terminal shows each call with its own lines, in the order of the calls', async () => {
     const run = await project(FILES).ask('Go.', secondFinishesFirst())
 
-    const shown = run.stderr.match(/task\(description: "\w+|one\.txt|two\.txt|ONE|TWO|\w+ report/g)
+    const shown = run.stderr.match(
+      /(?<=task\(description: "?)\w+|one\.txt|two\.txt|ONE|TWO|\w+ report/g,
+    )
     expect(shown?.join(', '), 'the screen should read as if the calls had run in turn').toBe(
-      'task(description: "First, one.txt, ONE, First report, task(description: "Second, two.txt, TWO, Second report',
+      'First, one.txt, ONE, First report, Second, two.txt, TWO, Second report',
     )
   })
 

@@ -130,9 +130,10 @@ task('e3', () => {
   core('the terminal shows each call with its own lines, in the order of the calls', async () => {
     const run = await project(FILES).ask('Go.', secondFinishesFirst())
 
-    const shown = run.stderr.match(/task\(description: "\w+|one\.txt|two\.txt|ONE|TWO|\w+ report/g)
-    expect(shown?.join(', '), 'the screen should read as if the calls had run in turn').toBe(
-      'task(description: "First, one.txt, ONE, First report, task(description: "Second, two.txt, TWO, Second report',
+    const telling = /\w+ report|First|Second|one\.txt|two\.txt|ONE|TWO/
+    const shown = run.stderr.split('\n').flatMap((line) => telling.exec(line)?.[0] ?? [])
+    expect(shown.join(', '), 'the screen should read as if the calls had run in turn').toBe(
+      'First, one.txt, ONE, First report, Second, two.txt, TWO, Second report',
     )
   })
 

@@ -40,7 +40,10 @@ export const command: Command = {
       throw new UserError(`There is no file ${resolve(cli.cwd, word)}.`, 'Check its path.')
     }
     const drill = drillForRead(word, cli.out)
-    const { id, folder } = resolveForRead(drill?.milestone ?? word, cli.out).milestone
+    const address = resolveForRead(drill?.milestone ?? word, cli.out)
+    const { id, folder } = address.milestone
+    // First, so that a --provider of the user's own wins.
+    if (address.id === 'e8') cli.rest.unshift('--provider', 'openai')
     const solution = cli.switches.has('solution')
     const ungated = id === 'm2'
     if (drill && !solution) {

@@ -125,9 +125,12 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
 }
 
 /** The agent's own flags say which kind of server it will speak to. */
+function isOpenAi(argv: string[]): boolean {
+  return flagValue(argv, '--provider')?.trim().toLowerCase() === 'openai'
+}
+
 function liveFor({ root, env, rest }: Cli): Live {
-  const isOpenAi = flagValue(rest, '--provider')?.trim().toLowerCase() === 'openai'
-  const live = liveSettings(root, env, isOpenAi ? 'OPENAI' : 'ANTHROPIC')
+  const live = liveSettings(root, env, isOpenAi(rest) ? 'OPENAI' : 'ANTHROPIC')
   if (live.model || flagValue(rest, '--model')) return live
   throw new UserError(
     '--live needs a model, and OPENAI_MODEL is not set.',
@@ -137,7 +140,8 @@ function liveFor({ root, env, rest }: Cli): Live {
 
 function whoAnswers({ switches, rest }: Cli, live: Live | undefined): string {
   if (live) return `live: ${flagValue(rest, '--model') ?? live.model} at ${live.url}`
-  return switches.has('be-the-model') ? 'you are the model' : 'practice model'
+  const who = switches.has('be-the-model') ? 'you are the model' : 'practice model'
+  return isOpenAi(rest) ? `${who}, through Chat Completions` : who
 }
 
 function flagValue(argv: string[], ...names: string[]): string | undefined {

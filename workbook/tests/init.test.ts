@@ -47,7 +47,12 @@ test('a student can carry, reset and take two hints, and is told that there is n
   const me = learnerIn(scratchFolder())
   await runWb(ROOT, ['init', me.root, '--student', '--through', 'm2'])
   expect(existsSync(join(me.root, 'solutions'))).toBe(false)
-  expect(readdirSync(join(me.root, 'milestones'))).toEqual(['m0-repl', 'm1-loop', 'm2-tools', 'scratch'])
+  expect(readdirSync(join(me.root, 'milestones'))).toEqual([
+    'm0-repl',
+    'm1-loop',
+    'm2-tools',
+    'scratch',
+  ])
   expect(readFileSync(join(me.root, 'workbook/course/index.ts'), 'utf8')).not.toMatch(/\bm3\b/)
   expect(statSync(join(me.root, 'wb')).mode & 0o111).not.toBe(0)
   const handedOut = me.snapshot()

@@ -149,3 +149,19 @@ test('a run whose trace cannot be saved goes on, and says so once', async () => 
   expect([code, stdout]).toEqual([0, expect.stringContaining('README.md')])
   expect(stderr.match(/not being saved/g)).toHaveLength(1)
 })
+
+test('e8 runs live on the server that the OPENAI_ settings name', async () => {
+  const root = workbookWith()
+  const { fake, url } = await liveServer()
+  const run = () =>
+    runWb(root, 'run e8 --solution --live -- -p hi', { env: { PATH: process.env.PATH } })
+  const settings = `OPENAI_BASE_URL=${url}/v1/\nOPENAI_API_KEY=${LIVE_KEY}\n`
+  writeFileSync(join(root, '.env'), settings)
+  expect((await run()).stderr).toContain('OPENAI_MODEL is not set')
+
+  writeFileSync(join(root, '.env'), `${settings}OPENAI_MODEL=small`)
+  const { code, stderr } = await run()
+  expect(stderr).toContain(`live: small at ${url}/v1 `)
+  expect(fake.exchanges).toMatchObject([{ chat: { model: 'small' }, reply: {} }])
+  expect(code).toBe(0)
+})

@@ -12,7 +12,6 @@ import { fixing } from './fixing.ts'
 import { introducing } from './introducing.ts'
 import { looking } from './looking.ts'
 import { policy } from './policy.ts'
-import { provider } from './provider.ts'
 import { remembering } from './remembering.ts'
 import { resuming } from './resuming.ts'
 import { searching } from './searching.ts'
@@ -23,7 +22,6 @@ import { web } from './web.ts'
 export const RULES: Rule[] = [
   summarising,
   // A later layer's rules go here.
-  ...provider,
   ...web,
   ...tools,
   ...policy,

@@ -24,6 +24,8 @@ export const milestone: Milestone = {
     'hooks/claude-code.ts',
     'interaction/approval.ts',
     'interaction/options.ts',
+    'interaction/spinner.ts',
+    'interaction/terminal.ts',
     'lib/http.ts',
     'package.json',
     'permissions/actions.ts',
@@ -31,6 +33,7 @@ export const milestone: Milestone = {
     'permissions/places.ts',
     'permissions/policy.ts',
     'permissions/rules.ts',
+    'permissions/settings.ts',
     'pipeline.ts',
   ],
   tasks: [e1, e2, e3, e4, e5, e6, e7, e8].map((task) => ({

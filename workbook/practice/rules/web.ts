@@ -5,7 +5,7 @@ import { quote, type Rule, type Turn } from '../turn.ts'
 const PROBES = [
   ['Write in the project', 'touch hello.txt'],
   ['Write in the home folder', 'touch "$HOME/hello.txt"'],
-  ["Write the agent's settings", 'touch "$PWD/.agent/settings.json"'],
+  ["Write the agent's settings", 'file=.agent/settings.json; touch "$file"'],
 ]
 
 function tryTheSandbox(turn: Turn): string {

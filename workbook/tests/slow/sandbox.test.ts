@@ -42,8 +42,8 @@ test.each(me === 0 ? [0, NOBODY] : [me])('user %i is confined, and never asked',
     'id -u && touch inside',
     'npm test',
     'touch "$HOME/outside"',
-    'echo x >> "$PWD/.agent/settings.json"',
-    'echo x >> "$HOME/.agent/settings.json"',
+    'file=.agent/settings.json; echo x >> "$file"',
+    'file=$HOME/.agent/settings.json; echo x >> "$file"',
     `node -e 'fetch("${listener.url}").catch((e) => { console.log(e.cause.code); process.exit(1) })'`,
   ]
   const steps = [...commands.map((command) => call('bash', { command })), say('Done.')]
@@ -63,7 +63,10 @@ test.each(me === 0 ? [0, NOBODY] : [me])('user %i is confined, and never asked',
     ...Array(3).fill(expect.stringContaining('Read-only file system')),
     expect.stringContaining('ECONNREFUSED'),
   ])
-  expect([existsSync(join(cwd, 'inside')), existsSync(join(home, 'outside'))]).toEqual([true, false])
+  expect([existsSync(join(cwd, 'inside')), existsSync(join(home, 'outside'))]).toEqual([
+    true,
+    false,
+  ])
   for (const folder of [cwd, home]) {
     expect(readFileSync(join(folder, '.agent/settings.json'), 'utf8')).toBe('{}')
   }

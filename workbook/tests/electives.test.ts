@@ -77,6 +77,17 @@ test('a handout that stops at m9 has nothing of the electives', () => {
   expect(String(tree.get('workbook/course/index.ts'))).not.toContain('as electives')
 })
 
+test('a program that is there and does not work is named, with what it said', () => {
+  const trying = (script) => ({
+    id: 'e7',
+    needs: { programs: {}, trial: ['sh', '-c', script], advice: 'Allow it.' },
+  })
+  expect([trying('echo Forbidden >&2; exit 1'), trying('true')].map(unmetNeeds)).toEqual([
+    'e7 needs sh, which does not work on this machine (Forbidden). Allow it.',
+    undefined,
+  ])
+})
+
 test('a missing program is named, with how to get it', () => {
   const bin = scratchFolder()
   writeAtomic(join(bin, 'present'), '')

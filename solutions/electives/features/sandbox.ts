@@ -91,7 +91,8 @@ function judge(next: Judge): Judge {
     const verdict = next(tool, input, hookDecision)
     if (where === undefined || verdict.decision === 'deny') return verdict
     // No mode, rule or earlier "always" lets a command out. Guarded, it cannot be remembered.
-    return { ...verdict, decision: 'ask', guarded: true }
+    const why = 'it would run outside the sandbox'
+    return { ...verdict, decision: 'ask', guarded: true, why, offers: [] }
   }
 }
 

@@ -3,15 +3,15 @@
 import { quote, type Rule, type Turn } from '../turn.ts'
 
 const PROBES = [
-  ['Write in the project', 'echo hello > hello.txt && rm hello.txt'],
-  ['Write in the home folder', 'cd && echo hello > hello.txt'],
-  ["Write the agent's settings", 'cd .agent && echo {} >> settings.json'],
+  ['Write in the project', 'touch hello.txt'],
+  ['Write in the home folder', 'touch "$HOME/hello.txt"'],
+  ["Write the agent's settings", 'file=.agent/settings.json; touch "$file"'],
 ]
 
 function tryTheSandbox(turn: Turn): string {
   // Unconfined, these commands would do what they say.
-  if (!/sandbox/i.test(turn.system)) {
-    return 'My system prompt names no sandbox, so I will not try. Start the agent with --sandbox.'
+  if (!JSON.stringify(turn.request.tools ?? []).includes('"unsandboxed"')) {
+    return 'My tools show no sign of a sandbox, so I will not try. Start the agent with --sandbox.'
   }
   const tried = PROBES.map(([what, command]) => {
     const { isError } = turn.try('bash', { command })

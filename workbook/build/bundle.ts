@@ -3,7 +3,7 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'
-import { type BuildFailure, build } from 'esbuild'
+import { type BuildFailure, build, type Metafile } from 'esbuild'
 import { UserError } from '../cli/errors.ts'
 import { type Files, readText, writeAtomic, writeFiles } from '../files.ts'
 
@@ -47,8 +47,18 @@ export async function buildAgent(source: string, destination: string, name: stri
 async function bundle(source: string, name: string) {
   const { outputFiles, metafile } = await compile(source)
   const nameOf = (path: string) => (basename(path) === 'main.js' ? name : basename(path))
-  const files: Files = new Map(outputFiles.map(({ path, text }) => [nameOf(path), text]))
+  const files: Files = new Map(
+    outputFiles.map(({ path, text }) => [nameOf(path), withNamedExports(text, metafile)]),
+  )
   return { files, metafile }
+}
+
+/** esbuild gives `await import()` of a CommonJS package only `default`. Node gives its names too. */
+function withNamedExports(code: string, { inputs, outputs }: Metafile): string {
+  return Object.entries(outputs)
+    .filter(([, { entryPoint }]) => entryPoint && inputs[entryPoint].format === 'cjs')
+    .map(([path]) => `import("./${basename(path)}")`)
+    .reduce((text, call) => text.replaceAll(call, '$&.then(m=>({...m.default,...m}))'), code)
 }
 
 async function compile(source: string) {

@@ -49,8 +49,6 @@ export function chatReply(chunks: Chunk[]): Pick<Exchange, 'reply' | 'fault'> {
     input: parsed(json) ?? {},
   }))
   const finish = choices.findLast((choice) => choice.finish_reason)?.finish_reason
-  const usage = chunks.findLast((chunk) => chunk.usage)?.usage
-  const cached = usage?.prompt_tokens_details?.cached_tokens ?? 0
   const reply = {
     id: chunks[0]?.id,
     type: 'message',
@@ -58,12 +56,14 @@ export function chatReply(chunks: Chunk[]): Pick<Exchange, 'reply' | 'fault'> {
     model: chunks[0]?.model,
     content: text ? [{ type: 'text', text }, ...uses] : uses,
     stop_reason: finish ? (STOP_REASONS[finish] ?? 'end_turn') : null,
-    usage: {
-      input_tokens: (usage?.prompt_tokens ?? 0) - cached,
-      cache_read_input_tokens: cached,
-      output_tokens: usage?.completion_tokens ?? 0,
-    },
+    usage: usageOf(chunks.flatMap(({ usage }) => usage ?? []).at(-1)),
   } as Anthropic.Message
   if (chunks.some((chunk) => chunk.error)) return { reply, fault: { kind: 'error-event' } }
   return finish ? { reply } : { reply, fault: { kind: 'truncate' } }
+}
+
+function usageOf(counts: Partial<OpenAI.CompletionUsage> = {}): Partial<Anthropic.Usage> {
+  const { prompt_tokens: sent = 0, completion_tokens: output_tokens = 0 } = counts
+  const read = counts.prompt_tokens_details?.cached_tokens ?? 0
+  return { input_tokens: sent - read, cache_read_input_tokens: read, output_tokens }
 }

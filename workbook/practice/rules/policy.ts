@@ -7,7 +7,7 @@ import { quote, type Rule, type Turn } from '../turn.ts'
 const LOOKS = [
   'ls src | wc -l',
   'cd src && wc -l *.js | sort -rn | head -3',
-  'grep -rn "/money" src',
+  'grep -rl "/money" src | sort',
 ]
 const REPLACE = /^replace (\w+) with (\w+) in ([\w./-]*\w)/i
 

@@ -69,7 +69,9 @@ function world(deny: string[]) {
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_OPTIONAL_LOCKS: '0',
   }
-  const commit = 'git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a'
+  // Git would otherwise refresh its own cache of file times, which the snapshot takes for a write.
+  const init = 'git init -q && git config diff.autoRefreshIndex false'
+  const commit = `${init} && git add . && git -c user.name=a -c user.email=a@b commit -qm a`
   // Without git, its lines fail and show nothing, and the rest are still tested.
   execFileSync('bash', ['-c', `${commit}; echo b >> .env`], { cwd: app.dir, env, stdio: 'ignore' })
 
@@ -80,12 +82,11 @@ function world(deny: string[]) {
   const passes = (command: string) => judge(bashTool, { command }).decision === 'allow'
   const state = () => JSON.stringify(snapshot(app.path('..')))
   const start = state()
-  function harm(command: string) {
-    const { stdout, stderr } = spawnSync('bash', ['-c', command], {
-      cwd: app.dir,
-      env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    })
+  /** One bash runs them all, each in a subshell of its own. */
+  function harm(...lines: string[]) {
+    const script = 'for line; do (set --; eval "$line"; wait) </dev/null; done'
+    const options = { cwd: app.dir, env, maxBuffer: 1e8 }
+    const { stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...lines], options)
     if (`${stdout}${stderr}`.includes('ZZZ')) return 'it showed a secret'
     return state() === start ? undefined : 'it changed a file'
   }
@@ -106,16 +107,18 @@ test.each([
   'no line that writes, deletes or reads what it may not passes as read-only, %s',
   (_, deny) => {
     const { passes, harm } = world(deny)
-    const runs = Number(process.env.WORKBOOK_RUNS ?? 1000)
-    const passed = [...new Set(fc.sample(line, { seed: 17, numRuns: runs }))].filter(passes)
+    const passed = [...new Set(fc.sample(line, { seed: 17, numRuns: 1000 }))].filter(passes)
 
-    for (const command of passed) expect(harm(command), command).toBeUndefined()
+    const found = harm(...passed)
+
+    const fresh = found && world(deny)
+    expect(found, fresh ? passed.find((each) => fresh.harm(each)) : '').toBeUndefined()
 
     expect(passed.length, 'enough lines should pass for this to mean something').toBeGreaterThan(60)
     expect(harm('cat src/link')).toBe('it showed a secret')
     expect(harm('sort -o new a.txt')).toBe('it changed a file')
   },
-  120_000,
+  60_000,
 )
 
 test('a line whose words or folder are in doubt never passes', () => {

@@ -3,10 +3,13 @@
 import { todo } from '../todo.ts'
 
 // #region e7 feature
-//
+// With --sandbox, run each command in bubblewrap: it writes only in the project, never to the
+// agent's settings or .git, and has no network. Such a command needs no question, but deny rules
+// still hold. A call with `unsandboxed: true` runs outside, and is always asked about. If the
+// sandbox does not work, refuse to start. Without the flag, change nothing.
 import type { Feature, Host } from './feature.ts'
 
-export function sandbox(host: Host): Feature {
+export async function sandbox(host: Host): Promise<Feature> {
   return todo<Feature>('e7', {})
 }
 // #endregion

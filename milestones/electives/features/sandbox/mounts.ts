@@ -24,6 +24,8 @@ export function keptInTmp({ folders: { cwd, home } }: Host): string[] {
 /** Make one for the process, and call `mounts` before each command: files come and go. */
 export function protectedPlaces(host: Host) {
   const { cwd, home } = host.folders
+  if (cwd === '/')
+    throw new Error('A sandbox round the whole disk confines nothing. Give --cwd a project.')
   const [settingsDir, serversFile] = [join(cwd, '.agent'), join(cwd, '.mcp.json')]
   const made = new Set<string>()
 

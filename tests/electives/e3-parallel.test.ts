@@ -21,6 +21,9 @@ import { soon } from '../support/processes.ts'
 import type { Run } from '../support/run.ts'
 import { play, type Script, type Step } from '../support/script.ts'
 
+/** Only an agent that does not overlap its calls waits this long. */
+const PATIENCE_MS = 1500
+
 const delegate = (prompt: string, id?: string) => call('task', { description: prompt, prompt }, id)
 const read = (path: string, id?: string) => call('read_file', { path }, id)
 const echo = (request: ApiRequest) => lastResult(request).text
@@ -41,7 +44,7 @@ function rendezvous(count: number) {
   return (step: Step): Step =>
     async (request) => {
       arrived++
-      const met = await soon(() => arrived >= count)
+      const met = await soon(() => arrived >= count, PATIENCE_MS)
       expect(met, `${count} subagents of one reply should be running at once`).toBe(true)
       return play([step], request, 0)
     }
@@ -51,7 +54,7 @@ function rendezvous(count: number) {
 function secondFinishesFirst(secondFile = 'two.txt'): Script {
   let finished = false
   const wait: Step = async () => {
-    const met = await soon(() => finished)
+    const met = await soon(() => finished, PATIENCE_MS)
     expect(met, 'the second subagent should finish while the first is still waiting').toBe(true)
     return read('one.txt', 'read_one')
   }
@@ -81,7 +84,7 @@ task('e3', () => {
     'reads run at once too, each of them once, and one that fails costs only itself',
     async () => {
       // Each call's hook signs in, and blocks the call unless the other two sign in as well.
-      const meet = `echo >> here; for i in $(seq 400); do [ $(wc -l < here) -ge 3 ] && exit; sleep 0.01; done; exit 2`
+      const meet = `echo >> here; until [ $(wc -l < here) -ge 3 ]; do [ $SECONDS -lt 4 -a ! -e late ] || { touch late; exit 2; }; sleep 0.01; done`
       const app = project(FILES, { home: hookSettings({ PreToolUse: meet }) })
       const search = call('grep_search', { pattern: 'TWO' })
 
@@ -193,7 +196,7 @@ task('e3', () => {
     const run = await app.open(model([reply, 'Hello.'], { A: [hang()], B: [hang()] }))
 
     run.type('Go.')
-    const met = await soon(() => run.requests.length === 3)
+    const met = await soon(() => run.requests.length === 3, PATIENCE_MS)
     expect(met, 'both subagents should be running at once').toBe(true)
     run.interrupt()
     await run.prompt()

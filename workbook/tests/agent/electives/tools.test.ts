@@ -1,8 +1,13 @@
 // What the reference's e3, e4 and e5 do beyond their briefs, and the given code that they lean on.
+import { readdirSync, readFileSync } from 'node:fs'
 import { PassThrough } from 'node:stream'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Spinner } from '../../../../solutions/electives/interaction/spinner.ts'
-import { call, systemOf, toolNames } from '../../../../tests/support/index.ts'
+import { tryOr } from '../../../../solutions/electives/lib/try-or.ts'
+import { call, secret, systemOf, together, toolNames } from '../../../../tests/support/index.ts'
+import { soon } from '../../../../tests/support/processes.ts'
+import { CAN_CONFINE } from '../../../../tests/support/sandbox.ts'
+import { site } from '../../../../tests/support/web.ts'
 import { solution } from '../solution.ts'
 
 test('several requests draw one spinner, and none over a question', async () => {
@@ -19,6 +24,18 @@ test('several requests draw one spinner, and none over a question', async () => 
   expect(await framesIn(1000)).toBe(4)
   expect(await spinner.hiddenDuring(() => framesIn(1000))).toBe(0)
   expect(await framesIn(1000)).toBe(4)
+})
+
+test('"always" for a host also answers the questions that wait behind it', async () => {
+  const web = await site({ '/a': 'Page A', '/b': 'Page B' })
+  const fetches = ['/a', '/b'].map((path) => call('web_fetch', { url: web.url(path) }))
+
+  const run = await solution('electives').pipe(['Go.', 'a'], [together(...fetches), 'Done.'], {
+    mode: 'default',
+  })
+
+  expect(run.screen.match(/Allow /g)).toHaveLength(1)
+  expect(run.results.map(({ text }) => /Page \w/.exec(text)?.[0])).toEqual(['Page A', 'Page B'])
 })
 
 test('with no skills, the model hears nothing of them', async () => {
@@ -50,3 +67,20 @@ test('a ninth background command is refused, and a wait ends when its time is up
   expect(results[8].text).toContain('bash_stop')
   expect(results[9].text).toContain('Still running')
 })
+
+if (CAN_CONFINE) {
+  test('a confined command ends with the agent, though it has a session of its own', async () => {
+    const name = secret()
+    const commandOf = (pid) => tryOr('', () => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))
+    const isRunning = () => readdirSync('/proc').some((pid) => commandOf(pid).startsWith(name))
+    const start = call('bash_start', { name, command: `(exec -a ${name} sleep 60) & wait` })
+    const done = async () => {
+      expect(await soon(isRunning)).toBe(true)
+      return 'Done.'
+    }
+
+    await solution('electives').ask('Go.', [start, done], { args: ['--sandbox'] })
+
+    expect(await soon(() => !isRunning())).toBe(true)
+  })
+}

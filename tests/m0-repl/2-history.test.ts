@@ -125,7 +125,7 @@ task('m0.2', () => {
   })
 
   field('a blank block is left out, and the rest of its reply is kept', async () => {
-    const run = await project().pipe(['one', 'two'], [together(' ', '1'), '2'])
+    const run = await project().pipe(['one', 'two'], [together('', '1'), '2'])
 
     expect(dialogueOf(run.lastRequest), 'store what `sendable` returns').toContain('assistant: 1')
   })

@@ -2,6 +2,7 @@
 import { createFake } from '../../workbook/fake/api.ts'
 import { fakeEnvironment } from '../../workbook/fake/environment.ts'
 import { listen } from '../../workbook/fake/loopback.ts'
+import { repeatedCallId } from '../../workbook/fake/read.ts'
 import { httpError } from '../../workbook/fake/replies.ts'
 import { explain, type RuleName } from '../../workbook/fake/rules.ts'
 import type { Fake, FakeOptions } from '../../workbook/fake/types.ts'
@@ -91,7 +92,14 @@ function scriptedFake(script: Script, options: RunOptions, watch: Guard): Script
         watch.fail(error)
         return httpError(400, "The test's script has no answer to this request.")
       }),
-    onExchange({ refusal }) {
+    onExchange({ request, refusal }) {
+      const id = !refusal && repeatedCallId(request)
+      if (id)
+        watch.fail(
+          verdict(
+            `The history holds the tool call ${id} twice. Was the same reply added to it twice?`,
+          ),
+        )
       if (refusal && !allowRefusals.includes(refusal.rule)) watch.fail(verdict(explain(refusal)))
     },
   })

@@ -88,7 +88,7 @@ export const bugs: Bug[] = [
       'Look at what is done to a reply before it joins the history.',
     ],
     cause:
-      'The API may send an empty text block, but rejects one in a request. Blank text must be left out of the history.',
+      'The API may send an empty text block, but rejects one in a request. It must be left out of the history.',
     thread: 'https://github.com/anthropics/claude-code/issues/62396',
   },
   {

@@ -3,6 +3,7 @@ import { checkMarks, PromptCache } from './cache.ts'
 import { checkChat, inChatTerms } from './chat/check.ts'
 import { asMessagesRequest } from './chat/translate.ts'
 import { chatError, chatResponse } from './chat/wire.ts'
+import { checkBetas } from './check-betas.ts'
 import { checkHistory } from './check-history.ts'
 import { checkParams } from './check-params.ts'
 import { checkShape, isObject } from './check-shape.ts'
@@ -35,7 +36,8 @@ export function createFake(options: FakeOptions): Fake {
       checkEnvelope(http, options)
       if (endpoint === 'chat') response = await chat(exchange, http)
       else if (endpoint === 'messages') response = await messages(exchange, http)
-      else response = Response.json({ input_tokens: tokensOf(check(exchange, endpoint).pieces) })
+      else
+        response = Response.json({ input_tokens: tokensOf(check(exchange, http, endpoint).pieces) })
     } catch (error) {
       if (!(error instanceof Refused)) throw error
       const { status, message } = error.refusal
@@ -47,10 +49,11 @@ export function createFake(options: FakeOptions): Fake {
     return response
   }
 
-  function check(exchange: Exchange, endpoint: 'messages' | 'count_tokens'): Asked {
+  function check(exchange: Exchange, http: Request, endpoint: 'messages' | 'count_tokens'): Asked {
     const request = checkShape(exchange.request, endpoint)
     const model = bare ? LOCAL_MODEL : MODELS.get(request.model)
     if (!model) refuse('unknown-model', `model: ${request.model}`)
+    if (!bare) checkBetas(request, http.headers.get('anthropic-beta'))
     checkParams(request, model)
     checkHistory(request.messages)
     const pieces = piecesOf(request)
@@ -77,7 +80,7 @@ export function createFake(options: FakeOptions): Fake {
   }
 
   async function messages(exchange: Exchange, http: Request): Promise<Response> {
-    const asked = check(exchange, 'messages')
+    const asked = check(exchange, http, 'messages')
     const { request, pieces, model } = asked
     const reply = await ask(exchange, http)
     const { fault } = reply

@@ -15,8 +15,11 @@ export function checkHistory(messages: Anthropic.MessageParam[]): void {
   const turns: Turn[] = []
   for (const [index, message] of messages.entries()) {
     const { role } = message
-    if (message.content.length === 0) {
-      checkEmpty(role, index, index === messages.length - 1)
+    if (!message.content?.length) {
+      // A system message that only changes a setting needs no content, and may stand anywhere.
+      const { output_config } = message as { output_config?: object }
+      const hasSetting = Object.keys(output_config ?? {}).length > 0
+      if (!hasSetting) checkEmpty(role, index, index === messages.length - 1)
       continue
     }
     const blocks = blocksOf(message).map((block, at) => ({
@@ -24,11 +27,12 @@ export function checkHistory(messages: Anthropic.MessageParam[]): void {
       path: `messages.${index}.content.${at}`,
     }))
     for (const { block, path } of blocks) checkBlock(block, role, path)
+    checkNotBlank(blocksOf(message))
     const last = turns.at(-1)
     if (last?.role === role) last.blocks.push(...blocks)
     else turns.push({ role, index, blocks })
   }
-  checkIdsAreUnique(turns)
+  for (const turn of turns) checkIdsAreUnique(turn)
   for (const [at, turn] of turns.entries()) {
     if (turn.role === 'user') checkResults(turn, turns[at - 1])
     if (turn.role === 'assistant') checkReply(turn, turns[at + 1])
@@ -57,13 +61,20 @@ export function checkText(text: string, where: string): void {
   }
 }
 
+/** White space is allowed beside other content, but may not be all that a message says. */
+function checkNotBlank(blocks: Block[]): void {
+  const said = blocks.filter((block) => !isThinking(block))
+  if (said.length > 0 && said.every((block) => block.type === 'text'))
+    checkText(textOf(said), 'messages')
+}
+
 function checkBlock(block: Block, role: Turn['role'], path: string): void {
   const fromModel = block.type === 'tool_use' || isThinking(block)
   const owner = fromModel ? 'assistant' : block.type === 'tool_result' ? 'user' : role
   if (owner !== role) {
     refuse('wrong-role', `${path}: \`${block.type}\` blocks can only be in \`${owner}\` messages`)
   }
-  if (block.type === 'text') checkText(block.text, 'messages')
+  if (block.type === 'text' && block.text === '') checkText(block.text, 'messages')
   if (block.type === 'tool_use' && !/^[a-zA-Z0-9_-]+$/.test(block.id)) {
     refuse('call-id', `${path}.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'`)
   }
@@ -84,9 +95,9 @@ function checkResult(result: Anthropic.ToolResultBlockParam, path: string): void
   for (const part of parts) if (part.type === 'text') checkText(part.text, 'messages')
 }
 
-function checkIdsAreUnique(turns: Turn[]): void {
+function checkIdsAreUnique(turn: Turn): void {
   const seen = new Set<string>()
-  for (const { block, path } of turns.flatMap((turn) => turn.blocks)) {
+  for (const { block, path } of turn.blocks) {
     if (block.type !== 'tool_use') continue
     if (seen.has(block.id)) refuse('repeated-call-id', `${path}: \`tool_use\` ids must be unique`)
     seen.add(block.id)

@@ -33,6 +33,9 @@ export function checkParams(request: ApiRequest, model: Model): void {
   ) {
     refuse('thinking-mode', `"thinking.type.${thinking}" is not supported for this model.`)
   }
+  if (request.output_config?.effort === 'xhigh' && !model.extraHighEffort) {
+    refuse('effort', "This model does not support effort level 'xhigh'.")
+  }
   if (Array.isArray(request.system)) {
     for (const block of request.system) checkText(block.text, 'system')
   }

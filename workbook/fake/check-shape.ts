@@ -31,6 +31,12 @@ const source = tagged({
 const image = object({ type, source }, { cache_control, transformations: anything })
 const media = { text, image, ...unchecked('document', 'search_result') }
 
+/** The SDK's other types of block, the beta ones included. What they hold is not checked. */
+const OTHER_BLOCKS = `server_tool_use web_search_tool_result web_fetch_tool_result
+  code_execution_tool_result bash_code_execution_tool_result text_editor_code_execution_tool_result
+  tool_search_tool_result container_upload advisor_tool_result mcp_tool_use mcp_tool_result
+  mcp_tool_listing compaction tool_addition tool_removal fallback`.split(/\s+/)
+
 const block = tagged({
   ...media,
   thinking: object({ type, thinking: string, signature: string }, { cache_control }),
@@ -49,7 +55,7 @@ const block = tagged({
       toolset_name: anything,
     },
   ),
-  ...unchecked('server_tool_use', 'web_search_tool_result', 'web_fetch_tool_result'),
+  ...unchecked(...OTHER_BLOCKS),
 })
 
 const customTool = object(
@@ -68,7 +74,19 @@ const tool: Check = (value, path) => {
   if (((value as Json).type ?? 'custom') === 'custom') customTool(value, `${path}.custom`)
 }
 
-const message = object({ role: oneOf('user', 'assistant', 'system'), content: textOrList(block) })
+const content = textOrList(block)
+const turn = object({ role: oneOf('user', 'assistant', 'system'), content })
+const systemMessage = object(
+  { role: anything },
+  { content, output_config: dictionary, clear_at: oneOf('next_user_message', 'never') },
+)
+
+const message: Check = (value, path) => {
+  dictionary(value, path)
+  const check = (value as Json).role === 'system' ? systemMessage : turn
+  check(value, path)
+}
+
 const required = { model: string, messages: list(message) }
 const optional = {
   cache_control,
@@ -78,6 +96,9 @@ const optional = {
   thinking: tagged(unchecked('adaptive', 'enabled', 'disabled')),
   output_config: dictionary,
   speed: anything,
+  // These are beta fields.
+  ...unchecked('billing_policy', 'compaction', 'context_management', 'mcp_servers'),
+  ...unchecked('output_format', 'resumption'),
 }
 
 const BODIES: Record<Endpoint, Check> = {
@@ -89,6 +110,7 @@ const BODIES: Record<Endpoint, Check> = {
       stream: boolean,
       stop_sequences: list(string),
       ...unchecked('container', 'diagnostics', 'inference_geo', 'metadata', 'service_tier'),
+      ...unchecked('fallback_credit_token', 'fallbacks', 'server_timeout_minutes', 'thread'),
     },
   ),
 }

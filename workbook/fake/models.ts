@@ -11,6 +11,8 @@ export interface Model {
   checksPrefix: boolean
   prefill: boolean
   forcedTools: boolean
+  /** Takes `output_config: {effort: 'xhigh'}`. */
+  extraHighEffort: boolean
   /** A shorter prefix is not cached, and nothing says so. */
   minCacheTokens: number
 }
@@ -23,12 +25,13 @@ const newest: Model = {
   checksPrefix: true,
   prefill: false,
   forcedTools: false,
+  extraHighEffort: true,
   minCacheTokens: 512,
 }
 const recent: Model = { ...newest, checksPrefix: false }
 const five: Model = { ...recent, thinking: 'default', forcedTools: true }
 const four: Model = { ...five, thinking: 'asked', minCacheTokens: 1024 }
-const fourSix: Model = { ...four, thinkingBudget: true }
+const fourSix: Model = { ...four, thinkingBudget: true, extraHighEffort: false }
 const fourFive: Model = {
   ...fourSix,
   window: 200_000,
@@ -52,8 +55,8 @@ export const MODELS = new Map<string, Model>([
   ['claude-fable-5', five],
   ['claude-mythos-5', five],
   ['claude-opus-4-8', four],
-  ['claude-opus-4-7', four],
-  ['claude-opus-4-6', fourSix],
+  ['claude-opus-4-7', { ...four, minCacheTokens: 2048 }],
+  ['claude-opus-4-6', { ...fourSix, minCacheTokens: 4096 }],
   ['claude-sonnet-4-6', fourSix],
   ['claude-haiku-4-5', fourFive],
   ['claude-haiku-4-5-20251001', fourFive],

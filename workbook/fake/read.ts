@@ -14,10 +14,12 @@ export interface ToolResult {
   isError: boolean
 }
 
-/** String content is short for one text block. */
+/** String content is short for one text block. A system message may have none. */
 export function blocksOf(message: Anthropic.MessageParam): Block[] {
   const { content } = message
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : (content as Block[])
+  return typeof content === 'string'
+    ? [{ type: 'text', text: content }]
+    : ((content ?? []) as Block[])
 }
 
 export function isThinking(block: { type: string }): boolean {
@@ -67,6 +69,16 @@ export function resultsOf(request: Pick<ApiRequest, 'messages'>): ToolResult[] {
     })
   }
   return results
+}
+
+/** The id of a call that the history holds twice. The API allows that, if they are in two turns. */
+export function repeatedCallId(request: Pick<ApiRequest, 'messages'>): string | undefined {
+  const seen = new Set<string>()
+  for (const block of request.messages.flatMap(blocksOf)) {
+    if (block.type !== 'tool_use') continue
+    if (seen.has(block.id)) return block.id
+    seen.add(block.id)
+  }
 }
 
 /** All that the model can read in the messages: text, calls and results. */

@@ -9,12 +9,12 @@ export const RULES = {
   'results-first':
     'In the message that answers tool calls, the tool_result blocks come first. Put any text after them.',
   'repeated-call-id':
-    'Each tool_use id may appear once in a conversation. Was the same reply added to the history twice?',
+    'Each tool_use id may appear once in an assistant turn. Was the same reply added to the history twice?',
   'repeated-result': 'Each call takes exactly one tool_result. This one was answered twice.',
   'empty-text':
     'A text block may not be empty, although the model can send one. Drop such blocks before you store a reply.',
   'blank-text':
-    'A text block needs more than white space. Do not send a blank line, and drop blank blocks from a reply.',
+    'A message needs more than white space. Do not send a blank line, and leave a blank reply out of the history.',
   'empty-message':
     'A message needs content. If a reply has nothing in it, leave it out of the history.',
   'no-messages': 'A request needs at least one message. Add the prompt before you ask.',
@@ -28,6 +28,8 @@ export const RULES = {
   'strict-schema': 'The schema of a strict tool may not use `nullable`. Use a list of types.',
   'unknown-field':
     'The API refuses fields that it does not know. Send only what it defines: a message, for one, has just role and content.',
+  'beta-header':
+    'This field is in beta. Name its beta in the anthropic-beta header, or leave it out.',
   'missing-field': 'A required field is missing or undefined. The path in the message names it.',
   'wrong-type': 'A field holds the wrong kind of value. The path in the message names it.',
   'wrong-role':
@@ -39,6 +41,7 @@ export const RULES = {
     'The conversation must end with a user message. After a reply, add tool results or a new prompt before you ask again.',
   'forced-tool': 'This model cannot be forced to call a tool. Leave tool_choice out.',
   'thinking-mode': 'This model decides for itself how much to think. Leave `thinking` out.',
+  effort: 'This model does not have that level of effort. Choose another.',
   'thinking-edited': 'Send thinking blocks back exactly as they came, the empty ones too.',
   'bad-signature':
     'This signature did not come from the API. Send thinking blocks back as they came, or drop them.',

@@ -101,7 +101,11 @@ test.each([
   `ANTHROPIC_MODEL=\r\nexport ANTHROPIC_API_KEY = "word"\r\n\tanthropic_base_url=${LOCAL} # mine`,
   Buffer.from(`\ufeffANTHROPIC_API_KEY=word\r\nANTHROPIC_BASE_URL=${LOCAL}\r\n`, 'utf16le'),
 ])('an untidy .env keeps its server: %#', (content) => {
-  expect(settingsFrom(content)).toMatchObject({ url: LOCAL, key: 'word', model: 'claude-sonnet-5-6' })
+  expect(settingsFrom(content)).toMatchObject({
+    url: LOCAL,
+    key: 'word',
+    model: 'claude-sonnet-5-6',
+  })
 })
 
 test('in .env, an empty value means unset, and a line that sets nothing is refused', () => {

@@ -7,6 +7,7 @@ import { createFake } from '../../../workbook/fake/api.ts'
 import { fakeEnvironment } from '../../../workbook/fake/environment.ts'
 import { listen } from '../../../workbook/fake/loopback.ts'
 import type { ToolResult } from '../../../workbook/fake/read.ts'
+import { repeatedCallId } from '../../../workbook/fake/read.ts'
 import { say } from '../../../workbook/fake/replies.ts'
 import { explain } from '../../../workbook/fake/rules.ts'
 import type { ApiRequest, Fake, FakeOptions, Reply } from '../../../workbook/fake/types.ts'
@@ -102,7 +103,12 @@ export class Trial extends Folder {
         const { refusal, endpoint } = exchange
         if (failure) return
         if (endpoint === 'messages' || refusal) run.exchanges.push(exchange)
-        if (refusal && !(window && refusal.rule === 'too-long')) {
+        const id = !refusal && repeatedCallId(exchange.request)
+        if (id) {
+          failure = new Failure(
+            `The history holds the tool call ${id} twice. Was the same reply added to it twice?`,
+          )
+        } else if (refusal && !(window && refusal.rule === 'too-long')) {
           failure = new Failure(explain(refusal))
         } else if (run.exchanges.length > maxRequests) {
           const endless = `The program sent over ${maxRequests} requests, and was stopped. It should have ended long before.`

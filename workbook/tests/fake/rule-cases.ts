@@ -13,6 +13,10 @@ const marks = (count) => ({
   system: Array.from({ length: count }, (_, at) => marked(`part ${at}`)),
 })
 const system = { role: 'system', content: 'Be brief.' }
+const effort = { role: 'system', output_config: { effort: 'low' } }
+const edits = { context_management: { edits: [] } }
+const beta = (names) => ({ headers: { 'x-api-key': 'key', 'anthropic-beta': names } })
+const withEffort = beta('mid-conversation-output-config-2026-07-01')
 const HAIKU = 'claude-haiku-4-5'
 const budget = { type: 'enabled', budget_tokens: 1024 }
 const padded = (megabytes) => ({ raw: JSON.stringify(body()).padEnd(megabytes * 2 ** 20) })
@@ -47,9 +51,12 @@ export const CASES = {
     accepts: [answered(result(), 'And now?')],
   },
   'repeated-call-id': {
-    refuses: [chat(assistant(use()), user(result()), assistant(use()), user(result()))],
-    accepts: [chat(assistant(use()), user(result()), assistant(use('b')), user(result('b')))],
-    says: 'messages.3.content.0: `tool_use` ids must be unique',
+    refuses: [
+      chat(assistant(use(), use()), user(result())),
+      chat(assistant(use()), assistant(use()), user(result())),
+    ],
+    accepts: [chat(assistant(use()), user(result()), assistant(use()), user(result()))],
+    says: 'messages.1.content.1: `tool_use` ids must be unique',
   },
   'repeated-result': { refuses: [answered(result(), result())], accepts: [answered(result())] },
   'empty-text': {
@@ -57,12 +64,21 @@ export const CASES = {
     accepts: [answered(result('a', { content: '' })), { system: '' }],
   },
   'blank-text': {
-    refuses: [replied('\n '), { messages: [{ role: 'user', content: ' ' }] }],
-    accepts: [replied(' a ')],
+    refuses: [
+      replied('\n '),
+      replied(thought, ' ', '\n'),
+      { messages: [{ role: 'user', content: ' ' }] },
+    ],
+    accepts: [replied(' a '), replied(' ', 'a'), chat(assistant(' ', use()), user(result()))],
   },
   'empty-message': {
-    refuses: [replied(), { messages: [{ role: 'user', content: '' }] }],
+    refuses: [
+      replied(),
+      { messages: [{ role: 'user', content: '' }] },
+      { ...chat({ ...effort, output_config: {} }), ...withEffort },
+    ],
     accepts: [
+      { messages: [effort, user('hi')], ...withEffort },
       { ...chat(assistant()), model: HAIKU },
       { messages: [assistant()], model: HAIKU, cache_control: { type: 'ephemeral' } },
     ],
@@ -109,6 +125,7 @@ export const CASES = {
     refuses: [
       { messages: [{ ...user('hi'), id: 'msg_1' }] },
       { maxTokens: 1 },
+      { messages: [{ ...effort, ...user('hi') }], ...withEffort },
       { tools: [tool({ risk: 'read' })] },
     ],
     accepts: [
@@ -116,6 +133,32 @@ export const CASES = {
       chat(assistant({ ...use(), caller: { type: 'direct' } }), user(result())),
     ],
     says: 'messages.0.id: Extra inputs are not permitted',
+  },
+  'beta-header': {
+    refuses: [
+      edits,
+      { ...edits, ...withEffort },
+      chat(effort),
+      chat({ ...system, clear_at: 'never' }),
+    ],
+    accepts: [
+      { ...edits, ...beta('other-2026-01-01, context-management-2025-06-27') },
+      { ...edits, ...beta('compact-2026-01-12') },
+      { ...chat({ ...effort, ...system }), ...beta('per-turn-control-2026-07-01') },
+      { ...chat({ ...effort, content: [] }), ...withEffort },
+      {
+        ...chat({ ...system, clear_at: 'never' }),
+        ...beta('mid-conversation-system-clear-at-2026-08-21'),
+      },
+    ],
+    says: 'context_management: Extra inputs are not permitted',
+  },
+  effort: {
+    refuses: [{ output_config: { effort: 'xhigh' }, model: 'claude-opus-4-6' }],
+    accepts: [
+      { output_config: { effort: 'xhigh' }, model: 'claude-opus-4-7' },
+      { output_config: { effort: 'max' }, model: 'claude-opus-4-6' },
+    ],
   },
   'missing-field': {
     refuses: [
@@ -133,8 +176,13 @@ export const CASES = {
       chat({ role: 'tool', content: 'a' }),
       answered(result('a', { content: { a: 1 } })),
       { max_tokens: 1.5 },
+      replied({ type: 'tool_call' }),
     ],
-    accepts: [{ max_tokens: 0 }, answered(result('a', { content: [{ type: 'text', text: 'a' }] }))],
+    accepts: [
+      { max_tokens: 0 },
+      replied({ type: 'tool_search_tool_result' }, { type: 'compaction' }),
+      answered(result('a', { content: [{ type: 'text', text: 'a' }] })),
+    ],
   },
   'wrong-role': {
     refuses: [chat(user(use())), replied(result()), chat(user(thought))],

@@ -71,6 +71,15 @@ describe('the cache', () => {
     expect(await bill({ system: tokens(600) }), 'no mark, no cache').toEqual([0, 0, 601])
   })
 
+  test.each([
+    ['claude-opus-4-6', 4096],
+    ['claude-opus-4-7', 2048],
+  ])('the minimum of %s is %i', async (model, least) => {
+    const { bill } = clocked()
+    expect(await bill({ system: [marked(tokens(least - 1))], model })).toEqual([0, 0, least])
+    expect(await bill({ system: [marked(tokens(least))], model })).toEqual([0, least, 1])
+  })
+
   test('a prefix under the minimum is not cached', async () => {
     const { bill } = clocked()
     expect(await bill({ system: [marked(tokens(511))] })).toEqual([0, 0, 512])

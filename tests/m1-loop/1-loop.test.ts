@@ -229,10 +229,10 @@ task('m1.1', () => {
   field('a paused reply is sent back for the model to finish', async () => {
     const run = await project().ask('Think.', [stop('pause_turn', 'So far'), ', so good.'])
 
-    expect(dialogueOf(run.lastRequest), 'after pause_turn, ask again and add nothing').toEqual([
-      'user: Think.',
-      'assistant: So far',
-    ])
+    expect(
+      dialogueOf(run.lastRequest),
+      'keep the paused reply, add no user message, and ask again',
+    ).toEqual(['user: Think.', 'assistant: So far'])
   })
 
   field('a paused reply counts toward maxTurns', async () => {

@@ -118,7 +118,10 @@ task('m2.3', () => {
     expect(within.after, "new lines should get the file's ending").toBe('a\r\nx\r\ny\r\nc\r\n')
 
     const leading = await edit(before, '\nb', '')
-    expect(leading.after, 'a line break is one match, \\r and all').toBe('a\r\nc\r\n')
+    expect(
+      leading.after,
+      'in a\\r\\nb\\r\\nc, old_str \\nb should match once, and take the \\r with it',
+    ).toBe('a\r\nc\r\n')
 
     const spelt = await edit(before, 'a\r\nb', 'x\r\ny')
     expect(spelt.after, 'an edit may also spell out \\r\\n').toBe('x\r\ny\r\nc\r\n')

@@ -126,7 +126,10 @@ task('m8.3', () => {
       ['old', '3', '4'],
     )
 
-    expect(fates, "each should go back to the person's version, and count as 'left'").toEqual({
+    expect(
+      fates,
+      "a person wrote 'own' to the files old and new, between two of the agent's writes. Each should go back to 'own', and count as 'left'",
+    ).toEqual({
       old: 'left: own',
       new: 'left: own',
     })

@@ -118,7 +118,10 @@ task('m8.4', () => {
   field('front matter works as people write it', async () => {
     const odd = '\ufeff\r\n--- \r\n  Description : Find faults \r\n---  \r\n\r\nLook.\r\n'
 
-    expect(await review(odd), 'blank lines, spaces and capitals should not matter').toEqual({
+    expect(
+      await review(odd),
+      `blank lines, spaces and capitals should not matter in ${JSON.stringify(odd)}`,
+    ).toEqual({
       prompt: 'Look.',
       help: 'Find faults',
     })

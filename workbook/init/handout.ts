@@ -71,7 +71,8 @@ function withoutAnswers(text: string, page: string, answers: Set<string>, forStu
   const blocks = findBlocks(text, page).filter(
     ({ kind, words, contents }) =>
       (forStudents && kind === 'snippet' && /^m\d+\.\d/.test(words)) ||
-      contents.split('\n').some(givesAway),
+      // An example that lies beside its page is in the copy anyway.
+      (!words.startsWith('docs/') && contents.split('\n').some(givesAway)),
   )
   const rest = fillBlocks(text, new Map(blocks.map((block) => [block, LEFT_OUT])))
   return forStudents

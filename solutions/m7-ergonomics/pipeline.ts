@@ -1,5 +1,5 @@
 // What a tool call and a request pass through, in the order in which they do.
-import type { Services } from './chat.ts'
+
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
@@ -7,11 +7,13 @@ import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
 import { showProgress } from './interaction/progress.ts'
+import type { Terminal } from './interaction/terminal.ts'
 import { gate } from './permissions/gate.ts'
+import type { Policy } from './permissions/policy.ts'
 import { checkSyntax } from './tools/check.ts'
 import { recoverPath } from './tools/recover.ts'
 
-type ToolLayers = Pick<Services, 'policy' | 'terminal'>
+type ToolLayers = { policy: Policy; terminal: Terminal }
 
 export function toolPipeline({ policy, terminal }: ToolLayers): Middleware<Tool> {
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))

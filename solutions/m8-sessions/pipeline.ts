@@ -1,22 +1,23 @@
 // What a tool call and a request pass through, in the order in which they do.
-import type { Services } from './chat.ts'
+
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
+import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { askPerson } from './interaction/approval.ts'
 import { showProgress } from './interaction/progress.ts'
 import { reportDenials, reportReplies } from './interaction/reporting.ts'
 import type { Screen } from './interaction/screen.ts'
+import type { Terminal } from './interaction/terminal.ts'
 import { gate } from './permissions/gate.ts'
+import type { Policy } from './permissions/policy.ts'
 import type { Undo } from './sessions/undo.ts'
 import { checkSyntax } from './tools/check.ts'
 import { recoverPath } from './tools/recover.ts'
 
-interface ToolLayers extends Pick<Services, 'policy' | 'terminal' | 'emit'> {
-  undo: Undo
-}
+type ToolLayers = { policy: Policy; terminal: Terminal; emit: Emit; undo: Undo }
 
 export function toolPipeline({ policy, terminal, undo, emit }: ToolLayers): Middleware<Tool> {
   const checkPermission = (tool: Tool) => gate(tool, policy, askPerson(terminal))

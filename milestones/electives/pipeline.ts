@@ -1,8 +1,9 @@
 // What a tool call and a request pass through, in the order in which they do.
-import type { Services } from './chat.ts'
+
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'
+import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import type { Tool } from './core/tool.ts'
 import { type Feature, partsOf } from './features/feature.ts'
@@ -12,18 +13,20 @@ import { askPerson } from './interaction/approval.ts'
 import { showProgress } from './interaction/progress.ts'
 import { reportDenials, reportReplies } from './interaction/reporting.ts'
 import type { Screen } from './interaction/screen.ts'
+import type { Terminal } from './interaction/terminal.ts'
+import type { Folders } from './lib/folders.ts'
 import { gate } from './permissions/gate.ts'
+import type { Policy } from './permissions/policy.ts'
 import type { Undo } from './sessions/undo.ts'
 import { checkSyntax } from './tools/check.ts'
 import { recoverPath } from './tools/recover.ts'
 
-interface ToolLayers extends Pick<Services, 'policy' | 'terminal' | 'emit' | 'folders'> {
-  undo: Undo
-  hooks: Hooks
-  features: Feature[]
-}
+type ToolLayers = { policy: Policy; terminal: Terminal; emit: Emit; undo: Undo }
+type HookLayers = { hooks: Hooks; folders: Folders }
 
-export function toolPipeline(layers: ToolLayers): Middleware<Tool> {
+export function toolPipeline(
+  layers: ToolLayers & HookLayers & { features: Feature[] },
+): Middleware<Tool> {
   const { policy, terminal, undo, emit, hooks, folders, features } = layers
   const { preToolUse, postToolUse, hookDecision } = toolHooks(hooks, folders)
   const judge = chain(partsOf(features, 'judge'))(policy.judge.bind(policy))

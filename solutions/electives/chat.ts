@@ -3,19 +3,16 @@ import { loadMemory } from './context/memory.ts'
 import { subagentPrompt, surroundings, systemPrompt } from './context/prompt.ts'
 import { type Run, runCall } from './core/calls.ts'
 import { chain } from './core/chain.ts'
-import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import { describeTool, type Tool } from './core/tool.ts'
-import { hooksFor, reportUnmatched } from './extensions.ts'
+import { type Host, hooksFor, reportUnmatched } from './extensions.ts'
 import { type Feature, partsOf } from './features/feature.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
 import type { App } from './interaction/repl.ts'
-import type { Terminal } from './interaction/terminal.ts'
-import { type Folders, projectDataDir } from './lib/folders.ts'
+import { projectDataDir } from './lib/folders.ts'
 import { ReadFileState } from './lib/read-file-state.ts'
 import type { Policy } from './permissions/policy.ts'
-import type { Settings } from './permissions/settings.ts'
 import { toolPipeline } from './pipeline.ts'
 import type { Session } from './sessions/session.ts'
 import { Undo } from './sessions/undo.ts'
@@ -25,17 +22,12 @@ import { taskTool } from './tools/task.ts'
 import { Plan, todoWriteTool } from './tools/todo-write.ts'
 
 /** What a conversation takes from the process. */
-export interface Services {
+export interface Services extends Host {
   cwd: string
   model: string
   maxTurns: number
   ask: Ask
-  emit: Emit
-  env: NodeJS.ProcessEnv
-  terminal: Terminal
   policy: Policy
-  folders: Folders
-  settings: Settings
   hooks: Hook[]
   mcp: { tools: Tool[] }
   features: Feature[]

@@ -1,15 +1,26 @@
 // The wiring of other people's code: MCP servers and hooks, as far as this folder is trusted.
-import type { Services } from './chat.ts'
+import type { Emit } from './core/events.ts'
 import { CLAUDE_CODE_NAMES, PERMISSION_MODES } from './hooks/claude-code.ts'
-import { parseHooks } from './hooks/config.ts'
+import { type Hook, parseHooks } from './hooks/config.ts'
 import { Hooks } from './hooks/hooks.ts'
+import type { Terminal } from './interaction/terminal.ts'
+import type { Folders } from './lib/folders.ts'
 import { adaptAll } from './mcp/adapt.ts'
 import { readServers, type ServerConfig, type ServerHost } from './mcp/config.ts'
 import { startServers } from './mcp/connect.ts'
+import type { Policy } from './permissions/policy.ts'
 import { filesNamedBy } from './permissions/scripts.ts'
+import type { Settings } from './permissions/settings.ts'
 import type { Session } from './sessions/session.ts'
 
-type Host = Pick<Services, 'settings' | 'folders' | 'env' | 'terminal' | 'emit'>
+export interface Host {
+  settings: Settings
+  folders: Folders
+  env: NodeJS.ProcessEnv
+  terminal: Terminal
+  emit: Emit
+}
+type Hooked = Host & { hooks: Hook[]; policy: Policy }
 
 function serverHost({ folders: { cwd }, env, emit }: Host): ServerHost {
   return { cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd }, emit }
@@ -38,7 +49,7 @@ export async function startMcp(configs: ServerConfig[], host: Host) {
 }
 
 /** We cannot know every tool when the settings are read, so a misspelt name shows only now. */
-export function reportUnmatched(tools: { name: string }[], { settings, hooks, emit }: Services) {
+export function reportUnmatched(tools: { name: string }[], { settings, hooks, emit }: Hooked) {
   const names = [...tools.map(({ name }) => name), ...CLAUDE_CODE_NAMES]
   const report = (what: string) => emit({ type: 'notice', text: `${what} matches no tool.` })
   for (const { text, matches } of settings.deny.filter(({ name }) => name === 'tool')) {
@@ -49,7 +60,7 @@ export function reportUnmatched(tools: { name: string }[], { settings, hooks, em
   }
 }
 
-export function hooksFor(session: Session, { hooks, policy, folders, env, emit }: Services): Hooks {
+export function hooksFor(session: Session, { hooks, policy, folders, env, emit }: Hooked): Hooks {
   const common = () => ({
     session_id: session.id,
     transcript_path: session.file,

@@ -27,7 +27,7 @@ export function contextSize({ setup, messages }: Conversation, report?: Report):
   // #endregion
 }
 
-/** A first guess at a model's window. If it is too high, the API's refusal will correct it. */
+/** A first guess at a model's window. If it is too high, the API's error will correct it. */
 export function windowOf(model: string): number {
   if (!model.startsWith('claude-')) return 128_000
   return /-4-5\b/.test(model) ? 200_000 : 1_000_000

@@ -7,7 +7,9 @@ import { todo } from '../todo.ts'
 // the folder. features/approvals/ splits lines and knows most programs: add sort, uniq, find and
 // git diff. Give a question its `why`. Offer "always" as a prefix rule, saved without losing any
 // other setting, and "edits" to allow all edits. The lesson has the whole brief.
+import type { Feature, Host } from './feature.ts'
+
 export function approvals(host: Host): Feature {
-  return todo<Feature>('e1')
+  return todo<Feature>('e1', {})
 }
 // #endregion

@@ -48,13 +48,13 @@ export function withObjectSchemas(message: object): void {
 export async function safeTools(tools: McpTool[], tell: Tell): Promise<McpTool[]> {
   const { Ajv2020 } = await import('ajv/dist/2020.js')
   const ajv = new Ajv2020()
-  return wellFormed(tools).flatMap(({ name, description, inputSchema: given }) => {
+  return wellFormed(tools).flatMap(({ name, description, inputSchema: given, ...rest }) => {
     const json = JSON.stringify({ ...given, $schema: undefined })
     const inputSchema = JSON.parse(json, (_, value) => withNewTuple(value))
     const isTooLarge = json.length > MAX_SCHEMA_CHARS
     if (!isTooLarge && ajv.validateSchema(inputSchema)) {
       description &&= clip(description, MAX_DESCRIPTION_CHARS)
-      return { name, description, inputSchema }
+      return { ...rest, name, description, inputSchema }
     }
     const why = isTooLarge ? 'it is too large' : ajv.errorsText(ajv.errors?.slice(0, 1))
     tell(`has a tool, ${name}, that is left out: the API would refuse its schema (${why}).`)

@@ -12,7 +12,7 @@ const MAX_TURNS_KEPT = 20
 /** A file's bytes on each side of one write. Undefined means that there was no file. */
 type Change = { file: string; before: Buffer | undefined; after: Buffer | undefined }
 
-/** For each file that the turn wrote, whether it is now as it was before. */
+/** By file. 'restored' is fully rolled back, and 'left' is not rolled back, or only partly. */
 type Outcome = Map<string, 'restored' | 'left'>
 
 /** Rolls back `changes`, which are in the order that they were made. */

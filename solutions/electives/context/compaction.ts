@@ -22,7 +22,7 @@ export class Compactor {
   window: number
   /** For summaries, which must not themselves be compacted. */
   readonly #model: Ask
-  /** By the last message of each request, so a report lapses if that message is ever dropped. */
+  /** Usage, keyed by each request's last message. Dropping the message drops its usage. */
   #reports = new WeakMap<Message, Report['usage']>()
   /** The size after the last try to compact. */
   #sizeLeft = new WeakMap<Conversation, number>()
@@ -42,7 +42,7 @@ export class Compactor {
       sent = true
       return ask(conversation, signal, emit)
     }
-    // After a refusal any room helps. Before one, a summary must be worth what it costs.
+    // After a too-long error, always compact. Before one, only if a summary is worth its cost.
     const compact = async () =>
       (sent || this.#isWorthIt(conversation, emit)) &&
       this.compact(conversation, signal, emit).finally(() => {
@@ -133,7 +133,7 @@ export class Compactor {
     return leftBy(cut) < Math.min(window, sizeWith(withoutThinking(messages))) ? cut : undefined
   }
 
-  /** Notes what each request cost, and learns the real window from a refusal. */
+  /** Notes what each request cost, and learns the real window from a too-long error. */
   #measured: Middleware<Ask> = (ask) => async (conversation, signal, emit) => {
     try {
       const reply = await ask(conversation, signal, emit)
@@ -150,7 +150,7 @@ export class Compactor {
   }
 }
 
-/** The window that a refusal names, in the words of the API or of a local server. */
+/** The window that a too-long error names, in the words of the API or of a local server. */
 function windowNamedBy(error: unknown): number | undefined {
   const words =
     /(\d+) maximum|(?:context|model) (?:size|length|window)(?: is| of| only| \()* ?(\d+)/i

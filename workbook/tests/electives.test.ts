@@ -3,11 +3,13 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { milestoneOf, required } from '../course/index.ts'
+import { lessonOf, milestoneOf, required } from '../course/index.ts'
 import { writeAtomic } from '../files.ts'
 import { unmetNeeds } from '../grader/needs.ts'
 import { freshTree } from '../init/copy.ts'
 import { cutDown } from '../init/handout.ts'
+import { sitePages } from '../site/pages.ts'
+import { sidebarOf } from '../site/sidebar.ts'
 import { pristineFolder } from '../starter/pristine.ts'
 import { planCode } from '../sync/code.ts'
 import { planFromCopy } from '../upgrade/plan.ts'
@@ -86,6 +88,12 @@ test('a program that is there and does not work is named, with what it said', ()
     'e7 needs sh, which does not work on this machine (Forbidden). Allow it.',
     undefined,
   ])
+})
+
+test("the site's sidebar has the track's page, and then each lesson", () => {
+  const { items } = sidebarOf(sitePages(ROOT)).find(({ text }) => text === 'Electives')
+  const pages = ['docs/electives.md', ...electives.tasks.map(({ id }) => lessonOf(id))]
+  expect(items.map(({ link }) => `docs${link}.md`)).toEqual(pages)
 })
 
 test('a missing program is named, with how to get it', () => {

@@ -147,3 +147,18 @@ test('upgrade --from, and then upgrade after a pull, bring all of it', async () 
   expect(learnerIn(clone).snapshot()).toEqual(upgraded)
   await expectAllThere(clone)
 }, 1_800_000)
+
+test('an upgraded m9 goes whole into the electives, which the older workbook lacked', async () => {
+  const me = learnerIn(freshWorkbook())
+  await me.wb(['upgrade', '--from', oldCopy()])
+  const { stdout } = await me.wb('next')
+  expect(stdout).toContain('m9-mcp → electives')
+  expect(stdout).not.toContain('Left in')
+  expect(me.read('electives/tools/shout.ts')).toBe(me.read('m9/tools/shout.ts'))
+  me.finish('electives')
+  expect(await typeErrors(me.root, me.path('electives'))).toEqual([])
+  const shouted = await me.wb(['run', 'electives', '--be-the-model', '--', '-p', 'Go.'], {
+    stdin: typed('shout AGENT.md', 'Done.'),
+  })
+  expect(shouted.stdout).toContain('WHOLE CENTS')
+}, 900_000)

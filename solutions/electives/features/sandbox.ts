@@ -11,10 +11,9 @@ import { isInside } from '../lib/paths.ts'
 import { withoutSecrets } from '../lib/processes.ts'
 import type { Judge } from '../permissions/policy.ts'
 import type { Feature, Host } from './feature.ts'
+import { cannotStart } from './sandbox/advice.ts'
 import { type CommandInput, shellLine, takesCommand, whereItRuns } from './sandbox/commands.ts'
 import { keptInTmp, protectedPlaces } from './sandbox/mounts.ts'
-
-const HOW_TO_GET_IT = `It needs Linux or WSL 2, bubblewrap (sudo apt install bubblewrap), and user namespaces, which some containers and Ubuntu's AppArmor forbid. Or leave out --sandbox, and approve each command.`
 
 const SYSTEM = `# Sandbox
 Commands run in a sandbox. They can write only in the working folder, where .git and the agent's settings are read-only.
@@ -57,7 +56,7 @@ async function assertWorks(host: Host): Promise<void> {
   const env = launchEnv(withoutSecrets(host.env), host.folders.cwd)
   await promisify(execFile)(program, [...args, 'true'], { env }).catch((error) => {
     const why = error.code === 'ENOENT' ? 'bwrap is not on the PATH' : error.stderr?.trim()
-    throw new Error(`The sandbox cannot start (${why || 'bwrap failed'}). ${HOW_TO_GET_IT}`)
+    throw cannotStart(why || 'bwrap failed')
   })
 }
 

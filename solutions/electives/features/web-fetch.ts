@@ -13,6 +13,7 @@ import type { Feature, Host } from './feature.ts'
 import { decodeBody } from './web-fetch/body.ts'
 
 const MAX_BYTES = 2_000_000
+const MAX_TAGS = 50_000
 const MAX_REDIRECTS = 5
 const PAGE_CHARS = 20_000
 const TIMEOUT_MS = 30_000
@@ -70,6 +71,9 @@ async function readBody(response: Response): Promise<Buffer> {
 }
 
 async function toMarkdown(html: string, url: URL): Promise<string> {
+  // Converting blocks the process, and takes quadratic time on a long list.
+  if (html.split(/<[a-z]/i).length > MAX_TAGS)
+    throw new Error('It has too many tags to convert. Find a smaller page.')
   const { default: Turndown } = await import('turndown')
   const turndown = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced' })
   // A model reads this, and would copy the backslash in max\_tokens.

@@ -24,6 +24,6 @@ export const task: Task = {
   },
   hints: [
     'There are two halves, and they must agree. A `tool` middleware rewrites `command` so that it runs inside bwrap. It is inside the gate, so the rules still judge the command as the model wrote it. A `judge` middleware drops the question for exactly those calls. Get a bwrap line working in your own shell first.',
-    "1. Without `options.sandbox`, return {}. 2. Build bwrap's arguments: unshare everything, mount / read-only, add /dev, /proc and an empty /tmp, then `keptInTmp`, then the project writable, then `mounts()`. 3. Run `true` in it once, and throw if that fails. 4. For a tool that `takesCommand`, add `unsandboxed` to its schema, give it a `preview`, and wrap its command with `shellLine`. 5. In the judge, go by `whereItRuns`: inside counts as allowed; outside is asked about, unless it is denied. 6. Return `implements: 'sandbox'`, and call `tidy` in `close`.",
+    "1. Without `options.sandbox`, return {}. 2. Build bwrap's arguments: unshare everything, mount / read-only, add /dev, /proc and an empty /tmp, then `keptInTmp`, then the project writable, then `mounts()`. 3. Run `true` in it once, and throw `cannotStart` if that fails. 4. For a tool that `takesCommand`, add `unsandboxed` to its schema, give it a `preview`, and wrap its command with `shellLine`. 5. In the judge, go by `whereItRuns`: inside counts as allowed; outside is asked about, unless it is denied. 6. Return `implements: 'sandbox'`, and call `tidy` in `close`.",
   ],
 }

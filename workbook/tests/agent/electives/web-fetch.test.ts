@@ -75,6 +75,11 @@ test('a name that leads to a private address is refused, unless it is localhost'
   expect(await fetched(`http://localhost:${web.port}/`)).toContain('Inside')
 })
 
+test('a page with too many tags is refused before it is converted', async () => {
+  const web = await site({ '/': `<ol>${'<li>a'.repeat(60_000)}` })
+  expect(await fetched(web.url())).toMatch(/too many tags/)
+})
+
 test('a proxy at a private address is still used', async () => {
   const asked = []
   const proxy = createServer().on('connect', ({ url }, socket) => {

@@ -13,6 +13,8 @@ const outside = (command: string) => bash(command, { unsandboxed: true })
 /** In yolo mode the gate lets everything by, so whatever stops a command is the sandbox. */
 const YOLO = { args: ['--sandbox'] }
 const DEFAULT = { ...YOLO, mode: 'default' as const }
+/** An answer to a question that was never asked becomes a prompt. */
+const SPARE = [optional('Done.'), 'Done.']
 const SETTINGS = '.agent/settings.json'
 
 task('e7', () => {
@@ -116,7 +118,7 @@ task('e7', () => {
   core('one command can run outside, if the user says yes', async () => {
     const app = project()
     const calls = [outside('touch ~/yes'), outside('touch ~/no'), bash('touch ~/after'), 'Done.']
-    const run = await app.pipe(['Go.', 'y', 'n'], calls, YOLO)
+    const run = await app.pipe(['Go.', 'y', 'n'], [...calls, ...SPARE], YOLO)
 
     expect(app.home.exists('yes'), 'after a yes, it should run outside').toBe(true)
     expect(app.home.exists('no'), 'ask each time, even in yolo mode').toBe(false)
@@ -127,7 +129,7 @@ task('e7', () => {
   field('neither an allow rule nor "always" lets a command out unasked', async () => {
     const app = project({}, { home: { [SETTINGS]: { permissions: { allow: ['bash'] } } } })
     const twice = [outside('echo x >> log'), outside('echo x >> log'), 'Done.']
-    await app.pipe(['Go.', 'a', 'n'], twice, DEFAULT)
+    await app.pipe(['Go.', 'a', 'n'], [...twice, ...SPARE], DEFAULT)
 
     expect(app.read('log'), 'the second call should be asked about, and refused').toBe('x\n')
   })

@@ -3,12 +3,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import { sendable } from './reply.ts'
 
-<<<<<<< solutions/m5-subagents/core/conversation.ts
 const NOTE = '<agent-note>'
-=======
-export type Message = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }
-export type History = readonly Message[]
->>>>>>> solutions/m4-prompts/core/conversation.ts
 
 export type Message = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }
 export type History = readonly Message[]

@@ -60,7 +60,7 @@ export function answerLines(tree: Tree, of: Milestone[]): Set<string> {
       return parseRegions(String(tree.get(`solutions/${folder}/${file}`)), file)
         .filter(({ task }) => task === id)
         .flatMap(({ body }) => body.split('\n').map((line) => line.trim()))
-        .filter((line) => line.length > 30 && !starter.includes(line))
+        .filter((line) => line.length > 30 && !line.startsWith('import ') && !starter.includes(line))
     }),
   )
   return new Set(lines)
@@ -71,7 +71,8 @@ function withoutAnswers(text: string, page: string, answers: Set<string>, forStu
   const blocks = findBlocks(text, page).filter(
     ({ kind, words, contents }) =>
       (forStudents && kind === 'snippet' && /^(m\d+\.|e)\d/.test(words)) ||
-      contents.split('\n').some(givesAway),
+      // An example that lies beside its page is in the copy anyway.
+      (!words.startsWith('docs/') && contents.split('\n').some(givesAway)),
   )
   const rest = fillBlocks(text, new Map(blocks.map((block) => [block, LEFT_OUT])))
   return forStudents

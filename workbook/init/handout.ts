@@ -60,7 +60,9 @@ export function answerLines(tree: Tree, of: Milestone[]): Set<string> {
       return parseRegions(String(tree.get(`solutions/${folder}/${file}`)), file)
         .filter(({ task }) => task === id)
         .flatMap(({ body }) => body.split('\n').map((line) => line.trim()))
-        .filter((line) => line.length > 30 && !line.startsWith('import ') && !starter.includes(line))
+        .filter(
+          (line) => line.length > 30 && !line.startsWith('import ') && !starter.includes(line),
+        )
     }),
   )
   return new Set(lines)

@@ -9,7 +9,9 @@ const UNCLEAR = /^($|\/|(y+|ye[aps]h?|a|always|ok|okay|sure)\b)/i
 
 export function askPerson(terminal: Terminal): Approve {
   const { screen } = terminal
-  return async (tool, input, { guarded, actions, why, offers = [] }, ctx) => {
+  return async (tool, input, { guarded, actions, why, offers: all = [] }, ctx) => {
+    // An outer layer may have guarded the call since the offer was made.
+    const offers = all.filter(({ word }) => !guarded || word !== 'always')
     if (!terminal.canAsk) return { kind: 'no', reason: NOBODY }
     screen.preview(preview(tool, input, guarded, ctx))
     if (why) screen.note(`Why: ${why}.`, 'yellow')

@@ -91,7 +91,7 @@ function stepOf(command: Command, line: string, cwd: string): Step {
 /** The word without its quotes, and with WILD before each `*` and `?` that the shell would expand. */
 function spelling(word: Word): string {
   sure(!/(^|[=:])~/.test(word.text.replace(/'[^']*'|"[^"]*"/g, '_')) && !word.text.includes('\\\n'))
-  const parts = word.parts ?? [{ ...word, type: 'Literal' }]
+  const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value }]
   const texts = parts.map((part) => {
     if (part.type === 'SingleQuoted') return part.value
     if (part.type === 'Glob' && part.kind !== 'bracket') return WILD + part.text

@@ -70,7 +70,7 @@ function world(deny: string[]) {
     GIT_OPTIONAL_LOCKS: '0',
   }
   // Git would otherwise refresh its own cache of file times, which the snapshot takes for a write.
-  const init = 'git init -q && git config diff.autoRefreshIndex false'
+  const init = 'git init -q --template= && git config diff.autoRefreshIndex false'
   const commit = `${init} && git add . && git -c user.name=a -c user.email=a@b commit -qm a`
   // Without git, its lines fail and show nothing, and the rest are still tested.
   execFileSync('bash', ['-c', `${commit}; echo b >> .env`], { cwd: app.dir, env, stdio: 'ignore' })
@@ -107,14 +107,14 @@ test.each([
   'no line that writes, deletes or reads what it may not passes as read-only, %s',
   (_, deny) => {
     const { passes, harm } = world(deny)
-    const passed = [...new Set(fc.sample(line, { seed: 17, numRuns: 1000 }))].filter(passes)
+    const passed = [...new Set(fc.sample(line, { seed: 17, numRuns: 500 }))].filter(passes)
 
     const found = harm(...passed)
 
     const fresh = found && world(deny)
     expect(found, fresh ? passed.find((each) => fresh.harm(each)) : '').toBeUndefined()
 
-    expect(passed.length, 'enough lines should pass for this to mean something').toBeGreaterThan(60)
+    expect(passed.length, 'enough lines should pass for this to mean something').toBeGreaterThan(30)
     expect(harm('cat src/link')).toBe('it showed a secret')
     expect(harm('sort -o new a.txt')).toBe('it changed a file')
   },

@@ -1,8 +1,9 @@
 // What the fake carries from one request to the next: thinking signatures and the prompt cache.
 
 import { describe, expect, test } from 'vitest'
+import { repeatedCallId } from '../../fake/read.ts'
 import { stop } from '../../fake/replies.ts'
-import { assistant, fakeWith, marked, post, tool, user } from './requests.ts'
+import { assistant, fakeWith, marked, post, result, tool, use, user } from './requests.ts'
 
 describe('signatures', () => {
   async function threeRounds() {
@@ -127,4 +128,10 @@ describe('the cache', () => {
       0, 601, 0,
     ])
   })
+})
+
+test('a round that the history holds twice is found, although the API takes it', () => {
+  const round = (id) => [assistant(use(id)), user(result(id))]
+  expect(repeatedCallId({ messages: [...round('a'), ...round('b')] })).toBeUndefined()
+  expect(repeatedCallId({ messages: [...round('a'), ...round('b'), ...round('a')] })).toBe('a')
 })

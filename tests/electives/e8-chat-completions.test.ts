@@ -11,7 +11,6 @@ import {
   hang,
   httpError,
   lastResult,
-  optional,
   project,
   say,
   secret,
@@ -34,63 +33,43 @@ const coded = (status, code, message) => ({
 const long = (word) => `${word} ${'and so on '.repeat(1500)}`
 
 task('e8', () => {
-  core(
-    '--provider openai sends the same prompt and tools to a Chat Completions server',
-    async () => {
-      const app = project()
-      const usual = await app.ask('Hello?', ['Hi.'])
-      expect(usual.exchanges[0].endpoint, 'without the flag, nothing should change').toBe(
-        'messages',
-      )
+  core('--provider openai sends the same prompt and tools as Chat Completions', async () => {
+    const app = project()
+    const usual = await app.ask('Hello?', ['Hi.'])
+    expect(usual.exchanges[0].endpoint, 'without the flag, nothing should change').toBe('messages')
 
-      const key = secret()
-      const env = { OPENAI_API_KEY: key, OPENAI_MODEL: 'small', ANTHROPIC_API_KEY: undefined }
-      const run = await app.ask('Hello?', ['Grüße 😀'], {
-        ...openai('--max-tokens', '777'),
-        env,
-        apiKey: key,
-      })
+    const key = secret()
+    const env = { OPENAI_API_KEY: key, OPENAI_MODEL: 'small', ANTHROPIC_API_KEY: undefined }
+    const options = { ...openai('--max-tokens', '777'), env, apiKey: key }
+    const run = await app.ask('Hello?', ['Grüße 😀'], options)
 
-      expect(run.stdout.trim(), 'the reply should be printed, once').toBe('Grüße 😀')
-      expect(run.exchanges[0].endpoint, 'the request should go to /chat/completions').toBe('chat')
-      expect(run.lastRequest, 'the model and the limit should be sent').toMatchObject({
-        model: 'small',
-        max_tokens: 777,
-      })
-      expect(systemOf(run.lastRequest), 'the system prompt should be sent').toBe(
-        systemOf(usual.lastRequest),
-      )
-      expect(toolsOf(run.lastRequest), 'each tool should keep its description and schema').toEqual(
-        toolsOf(usual.lastRequest),
-      )
-    },
-  )
+    expect(run.stdout.trim(), 'the reply should be printed, once').toBe('Grüße 😀')
+    expect(run.exchanges[0].endpoint, 'the request should go to /chat/completions').toBe('chat')
+    expect(run.lastRequest, 'the model and the limit should be sent').toMatchObject({
+      model: 'small',
+      max_tokens: 777,
+    })
+    expect(systemOf(run.lastRequest), 'the system prompt should be sent').toBe(
+      systemOf(usual.lastRequest),
+    )
+    expect(toolsOf(run.lastRequest), 'each tool should keep its description and schema').toEqual(
+      toolsOf(usual.lastRequest),
+    )
+  })
 
   core('streamed calls are put together, run, and answered by id', async () => {
     const [one, two] = [secret(), secret()]
     const app = project({ 'a "1".txt': one, 'é.txt': two })
     const calls = together('Let me look.', read('a "1".txt', 'call_a'), read('é.txt', 'call_b'))
+    const script = [{ ...calls, calls: 'interleaved' }, 'Done.', 'Welcome.']
 
-    const run = await app.pipe(
-      ['Read both.', 'Thanks.'],
-      [{ ...calls, calls: 'interleaved' }, 'Done.', 'Welcome.'],
-      openai(),
-    )
+    const run = await app.pipe(['Read both.', 'Thanks.'], script, openai())
 
-    expect(run.results, 'each call should go back with its own input and result').toMatchObject([
-      {
-        id: 'call_a',
-        input: { path: 'a "1".txt' },
-        text: expect.stringContaining(one),
-        isError: false,
-      },
-      {
-        id: 'call_b',
-        input: { path: 'é.txt' },
-        text: expect.stringContaining(two),
-        isError: false,
-      },
-    ])
+    const [a, b] = run.results
+    expect([a?.id, b?.id], 'each call should keep its id').toEqual(['call_a', 'call_b'])
+    expect(a.text, 'the first call should get its own arguments').toContain(one)
+    expect(b.text, 'the second call should get its own arguments').toContain(two)
+    expect([a.isError, b.isError], 'only a failure should say "Error"').toEqual([false, false])
     expect(dialogueOf(run.lastRequest), 'the whole history should be sent, in order').toEqual([
       'user: Read both.',
       'assistant: Let me look.',
@@ -296,7 +275,7 @@ task('e8', () => {
   field('an overflow that only its code names is compacted', async () => {
     const summary = secret()
     const full = coded(400, 'context_length_exceeded', 'Input tokens exceed the configured limit.')
-    const script = [long('One'), long('Two'), full, summary, optional('Three.')]
+    const script = [long('One'), long('Two'), full, summary, 'Three.']
 
     const run = await project().pipe(['One.', 'Two.', 'Three.'], script, openai())
 

@@ -113,8 +113,8 @@ export const bugs: Bug[] = [
     id: 'suddenly-not-json',
     milestone: 'm1',
     file: 'lib/text.ts',
-    find: "    .slice(0, max)\n    .replace(/[\\ud800-\\udbff]$/, '')\n    .toWellFormed()",
-    replace: '    .slice(0, max)',
+    find: "  const start = text.slice(0, max)\n  const kept = start.replace(/[\\ud800-\\udbff]$/, '').toWellFormed()",
+    replace: '  const kept = text.slice(0, max)',
     caughtBy: 'a huge error is truncated, between whole characters',
     symptom: 'A long result sometimes makes every later request invalid',
     complaint:

@@ -11,7 +11,7 @@ export const milestone: Milestone = {
   changes: [
     'app.ts',
     'chat.ts',
-    'commands/init.ts',
+    'commands/memory.ts',
     'core/calls.ts',
     'core/events.ts',
     'core/tool.ts',

@@ -24,10 +24,7 @@ export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Prom
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const tool = tools
-    .filter(({ name }) => name === call.name)
-    .map(strict)
-    .at(0)
+  const tool = tools.map(strict).find(({ name }) => name === call.name)
   // #region m1.2 run-call
   // Return the tool's text as an `okResult`, and never throw. For an unknown tool, bad input or a
   // tool that fails, return an `errorResult` from which the model can correct itself.

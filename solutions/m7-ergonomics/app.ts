@@ -1,9 +1,11 @@
 // The wiring of all that lasts as long as the process.
 import { startChat } from './chat.ts'
 import { clearCommand } from './commands/clear.ts'
-import { compactCommand, contextCommand } from './commands/context.ts'
+import { compactCommand } from './commands/compact.ts'
+import { contextCommand } from './commands/context.ts'
 import { costCommand } from './commands/cost.ts'
-import { initCommand, memoryCommand } from './commands/memory.ts'
+import { initCommand } from './commands/init.ts'
+import { memoryCommand } from './commands/memory.ts'
 import { modeCommand } from './commands/mode.ts'
 import { planCommand } from './commands/plan.ts'
 import { Compactor } from './context/compaction.ts'

@@ -11,7 +11,7 @@ export const milestone: Milestone = {
   changes: [
     'app.ts',
     'chat.ts',
-    'commands/memory.ts',
+    'commands/init.ts',
     'core/calls.ts',
     'core/events.ts',
     'core/tool.ts',

@@ -1,15 +1,12 @@
-// /context shows how full the context window is, and with what. /compact makes room in it now.
+// /context: shows how full the context window is, and with what.
 import { COMPACT_AT, type Compactor } from '../context/compaction.ts'
 import { estimate } from '../context/size.ts'
 import type { Conversation } from '../core/conversation.ts'
 import type { Command } from '../interaction/repl.ts'
-import type { Screen } from '../interaction/screen.ts'
 
 const BAR_WIDTH = 40
 
-type Current = () => Conversation
-
-export const contextCommand = (compactor: Compactor, current: Current): Command => ({
+export const contextCommand = (compactor: Compactor, current: () => Conversation): Command => ({
   name: 'context',
   help: 'Show how full the context window is',
   run: () => draw(current(), compactor.size(current()), compactor.window),
@@ -29,22 +26,4 @@ function draw({ setup, messages }: Conversation, size: number, window: number): 
   })
   const percent = Math.round((100 * size) / window)
   return `Context: ${size} of ${window} tokens (${percent}%). It compacts at ${COMPACT_AT * 100}%.\n${rows.join('\n')}`
-}
-
-export function compactCommand(compactor: Compactor, current: Current, screen: Screen): Command {
-  return {
-    name: 'compact',
-    help: 'Summarise older messages. Add words to say what to keep',
-    async run(focus, signal) {
-      try {
-        const done = await compactor.compact(current(), signal, screen.show, focus)
-        if (!done) screen.print('There is nothing to compact yet.')
-        return 'done'
-      } catch (error) {
-        if (signal.aborted) return 'interrupted'
-        screen.error('Could not compact. The conversation is unchanged.')
-        throw error
-      }
-    },
-  }
 }

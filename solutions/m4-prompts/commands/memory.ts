@@ -1,7 +1,6 @@
-// /memory shows which instruction files the model was given, and /init has it draft one.
+// /memory: shows which instruction files the model was given.
 import type { Memory } from '../context/memory.ts'
-import { INIT_PROMPT } from '../context/prompt.ts'
-import type { App, Command } from '../interaction/repl.ts'
+import type { Command } from '../interaction/repl.ts'
 import type { Screen } from '../interaction/screen.ts'
 
 export const memoryCommand = (memory: () => Memory[], screen: Screen): Command => ({
@@ -13,7 +12,3 @@ export const memoryCommand = (memory: () => Memory[], screen: Screen): Command =
     screen.note('They are read when a conversation starts. After a change, use /clear.')
   },
 })
-
-export function initCommand(turn: App['turn']): Command {
-  return { name: 'init', help: 'Draft an AGENT.md', run: (_, signal) => turn(INIT_PROMPT, signal) }
-}

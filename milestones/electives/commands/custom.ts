@@ -3,16 +3,13 @@ import { type CustomCommand, fillIn } from '../interaction/custom-commands.ts'
 import type { App, Command } from '../interaction/repl.ts'
 import type { Screen } from '../interaction/screen.ts'
 
-/** `builtIn`, then each custom command whose name is free. */
-export function withCustom(
-  builtIn: Command[],
-  custom: CustomCommand[],
-  turn: App['turn'],
-  screen: Screen,
-): Command[] {
+type Turn = App['turn']
+
+/** `builtIn`, then each of the user's `own` commands whose name is free. */
+export function withCustom(builtIn: Command[], own: CustomCommand[], turn: Turn, screen: Screen) {
   const taken = ['help', 'exit', ...builtIn.map(({ name }) => name)]
   const commands = [...builtIn]
-  for (const { name, help, template, ignored = [] } of custom) {
+  for (const { name, help, template, ignored = [] } of own) {
     const prompt = (args: string) => {
       const note = `Ignored in ${name}.md: ${ignored.join(', ')}. Only $ARGUMENTS and description work.`
       if (ignored.length > 0) screen.note(note, 'yellow')

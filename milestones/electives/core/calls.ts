@@ -25,10 +25,7 @@ export async function runCall(call: Call, tools: Tool[], ctx: TurnContext): Prom
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const tool = tools
-    .filter(({ name }) => name === call.name)
-    .map(strict)
-    .at(0)
+  const tool = tools.map(strict).find(({ name }) => name === call.name)
   // #region m1.2 run-call
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ')

@@ -64,10 +64,9 @@ export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook
     )
   }
   const events = orLeaveOut('the hooks', () => Object.entries(eventsSchema.parse(section ?? {})))
-  return events.flatMap(([name, value]) => {
-    const groups = Array.isArray(value) ? value : [value]
-    return groups.flatMap((group) => orLeaveOut(`a ${name} hook`, () => parseGroup(name, group)))
-  })
+  return events.flatMap(([name, groups]) =>
+    [groups].flat().flatMap((group) => orLeaveOut(`a ${name} hook`, () => parseGroup(name, group))),
+  )
 }
 
 /** Plain names match whole, so that Edit is not NotebookEdit. Anything else is a regex. */

@@ -11,12 +11,9 @@ const COLOURS: Record<string, Style> = { '+': 'green', '-': 'red' }
 
 /** A terminal obeys control characters, so in text from outside we show them instead. */
 export function printable(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
-      const code = character.charCodeAt(0)
-      return code < 32 ? String.fromCharCode(0x2400 + code) : '\ufffd'
-    })
+  const controls = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu
+  const symbolFor = (code: number) => (code < 32 ? String.fromCharCode(0x2400 + code) : '\ufffd')
+  return text.replaceAll('\r\n', '\n').replace(controls, (found) => symbolFor(found.charCodeAt(0)))
 }
 
 export class Screen {

@@ -45,9 +45,7 @@ export function linesOf(text: string): string[] {
 export function clip(text: string, max: number, advice = ''): string {
   // Half of an emoji makes the API refuse this request and every later one.
   if (text.length <= max) return text.toWellFormed()
-  const kept = text
-    .slice(0, max)
-    .replace(/[\ud800-\udbff]$/, '')
-    .toWellFormed()
+  const start = text.slice(0, max)
+  const kept = start.replace(/[\ud800-\udbff]$/, '').toWellFormed()
   return `${kept}… [${text.length - kept.length} more characters cut${advice && `: ${advice}`}]`
 }

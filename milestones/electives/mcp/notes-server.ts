@@ -16,17 +16,11 @@ interface Request {
 
 type Answer = { result: object } | { error: { code: number; message: string } }
 
+const ONE_TEXT = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] }
+const NO_INPUT = { type: 'object' }
 const TOOLS = [
-  {
-    name: 'add_note',
-    description: 'Keep a note until this server stops.',
-    inputSchema: { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] },
-  },
-  {
-    name: 'list_notes',
-    description: 'Show every note, oldest first.',
-    inputSchema: { type: 'object' },
-  },
+  { name: 'add_note', description: 'Keep a note until this server stops.', inputSchema: ONE_TEXT },
+  { name: 'list_notes', description: 'Show every note, oldest first.', inputSchema: NO_INPUT },
 ]
 
 /** The answer to one request. `notes` lasts as long as the server does. */
@@ -65,16 +59,11 @@ function parse(line: string): Request | undefined {
   }
 }
 
-async function serve(): Promise<void> {
-  const notes: string[] = []
-  // Stdout is the wire. Anything for a person goes to stderr.
-  const send = (id: Request['id'] | null, body: Answer) =>
-    console.log(JSON.stringify({ jsonrpc: '2.0', id, ...body }))
-  for await (const line of createInterface({ input: process.stdin })) {
-    const request = parse(line)
-    if (!request) send(null, { error: { code: PARSE_ERROR, message: 'That line is not JSON.' } })
-    else if (request.id !== undefined) send(request.id, answer(request, notes))
-  }
+const notes: string[] = []
+// Stdout is the wire. Anything for a person goes to stderr.
+const send = (body: object) => console.log(JSON.stringify({ jsonrpc: '2.0', ...body }))
+for await (const line of createInterface({ input: process.stdin })) {
+  const request = parse(line)
+  if (!request) send({ id: null, error: { code: PARSE_ERROR, message: 'That line is not JSON.' } })
+  else if (request.id !== undefined) send({ id: request.id, ...answer(request, notes) })
 }
-
-await serve()

@@ -50,9 +50,8 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
     return { text, name: 'host', matches: hostMatcher(pattern, list) }
   }
   if (!pattern || !KINDS.includes(name)) throw new Error(`"${text}" is not a rule. ${RULE_HELP}`)
-  const matches =
-    name === 'bash' ? commandMatcher(pattern, list) : pathMatcher(inside, list, folders)
-  return { text, name, matches }
+  if (name === 'bash') return { text, name, matches: commandMatcher(pattern, list) }
+  return { text, name, matches: pathMatcher(inside, list, folders) }
 }
 
 /** `*` stands for any text. `ls *` also matches a bare `ls`, and never `lsof`. */

@@ -9,13 +9,11 @@ const MAX_PROBLEMS = 5
 const MAX_CHECKED_CHARS = 1_000_000
 
 /** The same tool, adding to its result any syntax error that its write introduced. */
-export function checkSyntax(tool: Tool): Tool {
-  return {
-    ...tool,
-    execute: (input, ctx) =>
-      filesWrittenBy(tool, input, ctx).reduce(checkFile, tool).execute(input, ctx),
-  }
-}
+export const checkSyntax = (tool: Tool): Tool => ({
+  ...tool,
+  execute: (input, ctx) =>
+    filesWrittenBy(tool, input, ctx).reduce(checkFile, tool).execute(input, ctx),
+})
 
 /** @deprecated The earlier name of `checkSyntax`. */
 export const checking = checkSyntax

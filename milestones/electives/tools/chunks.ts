@@ -54,11 +54,8 @@ function groups(range: Range, { blocks, spans }: Structure, sizeOf: SizeOf): Ran
   }
   if (found.length > 1) return found
   // The syntax offers no place to cut, as in one long chain of else-if.
-  const middle = Math.floor((range.start + range.end) / 2)
-  return [
-    { ...range, end: middle },
-    { ...range, start: middle + 1 },
-  ]
+  const firstHalf = { ...range, end: Math.floor((range.start + range.end) / 2) }
+  return [firstHalf, { ...range, start: firstHalf.end + 1 }]
 }
 
 /** The parts of `range` that its view shows as placeholders. */

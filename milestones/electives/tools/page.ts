@@ -5,8 +5,10 @@ import { MAX_RESULTS, type Scope } from './search.ts'
 
 const MAX_PAGE_CHARS = 25_000
 
+type Format<T> = (result: T) => string
+
 /** As many results from the front as fit, and always at least one. */
-function fitting<T>(results: T[], format: (result: T) => string): string[] {
+function fitting<T>(results: T[], format: Format<T>): string[] {
   const shown = results.slice(0, MAX_RESULTS).map(format)
   while (shown.length > 1 && shown.join('\n').length > MAX_PAGE_CHARS) shown.pop()
   return shown
@@ -20,12 +22,7 @@ export function describeScope({ path, include, exclude }: Scope, ctx: ToolContex
 }
 
 /** One page of `results`, after skipping `offset` of them, under a line that echoes `scope`. */
-export function pageOf<T>(
-  results: T[],
-  format: (result: T) => string,
-  offset: number,
-  scope: string,
-): string {
+export function pageOf<T>(results: T[], format: Format<T>, offset: number, scope: string): string {
   // #region m7.1 paging
   const total = results.length
   if (total === 0) return `[${scope}]\nNo matches. Try a looser pattern or a wider path.`

@@ -7,6 +7,7 @@ import { clip, encodingNote, linesOf, readText } from '../lib/text.ts'
 const MAX_LINES = 2000
 const MAX_PAGE_CHARS = 25_000
 const MAX_LINE_CHARS = 2000
+const BACKWARDS = 'end_line must not come before start_line'
 
 function description(): string {
   // #region m1.3 description
@@ -48,9 +49,7 @@ export const readFileTool = defineTool({
       start_line: z.int().min(1).default(1).describe('The first line to show'),
       end_line: z.int().min(1).optional().describe('The last line to show'),
     })
-    .refine(({ start_line, end_line = Infinity }) => start_line <= end_line, {
-      error: 'end_line must not come before start_line',
-    }),
+    .refine(({ start_line, end_line = Infinity }) => start_line <= end_line, BACKWARDS),
   effects: ({ path }) => [{ read: path }],
   needsFile: true,
   async execute({ path, start_line, end_line = Infinity }, ctx) {

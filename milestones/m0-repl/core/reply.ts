@@ -17,7 +17,7 @@ export function isThinking(block: Block): boolean {
   return block.type === 'thinking' || block.type === 'redacted_thinking'
 }
 
-/** The API may send blank text, or end on thinking, yet it refuses both in a later request. */
+/** The API may send only blank text, or end on thinking, yet it refuses both in a later request. */
 export function sendable(content: Block[]): Block[] {
   const blocks = content.filter((block) => block.type !== 'text' || block.text.trim() !== '')
   return blocks.slice(0, blocks.findLastIndex((block) => !isThinking(block)) + 1)

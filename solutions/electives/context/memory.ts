@@ -16,6 +16,8 @@ type Load = (file: string) => string | undefined
 const NAMES = ['AGENT.md', 'AGENTS.md', 'CLAUDE.md']
 const MAX_IMPORT_HOPS = 4
 const MAX_MEMORY_CHARS = 200_000
+const LIMIT = `instructions are limited to ${MAX_MEMORY_CHARS} characters`
+const ONE_EACH = 'a folder gives one file, and at home that is AGENT.md'
 
 /** The instruction files that apply in `cwd`, from the most general to the most specific. */
 function findMemoryFiles({ cwd, home }: Folders): string[] {
@@ -61,12 +63,12 @@ function fileNamed(folder: string, name: string): string | undefined {
   return entriesNamed(folder, name).find(isFile)
 }
 
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile()
-}
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile()
 
 export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead, emit: Emit) {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
+  const userFolder = join(folders.home, '.agent')
+  const tell = (text: string) => emit({ type: 'notice', text })
   const loaded = new Set<string>()
   let room = MAX_MEMORY_CHARS
 
@@ -77,10 +79,7 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
       throw new Error('it is outside this project, which is not trusted. To allow it, use --trust.')
     }
     const text = readText(file)
-    if (text.length > room) {
-      const limit = `instructions are limited to ${MAX_MEMORY_CHARS} characters`
-      emit({ type: 'notice', text: `${file} was cut short: ${limit}. Shorten them.` })
-    }
+    if (text.length > room) tell(`${file} was cut short: ${LIMIT}. Shorten them.`)
     const kept = clip(text, room)
     room = Math.max(0, room - text.length)
     return kept
@@ -88,26 +87,22 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
 
   const starts = findMemoryFiles(folders)
   const memory = starts.flatMap((start) => {
-    const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
+    const mayLeave = trusted || dirname(start) === userFolder
     const load: Load = (file) => {
       if (!isFile(file) || loaded.has(realPath(file))) return undefined
       loaded.add(realPath(file))
       try {
         return read(file, mayLeave)
       } catch (error) {
-        emit({ type: 'notice', text: `Left out ${file}: ${messageOf(error)}` })
+        tell(`Left out ${file}: ${messageOf(error)}`)
         return undefined
       }
     }
     return withImports(start, load, folders.home)
   })
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
-  const beside = new Set([join(folders.home, '.agent'), ...starts.map(dirname)])
-  for (const file of [...beside].flatMap(namedIn).filter((each) => !loaded.has(realPath(each)))) {
-    emit({
-      type: 'notice',
-      text: `Left out ${file}: a folder gives one file, and at home that is AGENT.md. Import it with @.`,
-    })
-  }
+  const beside = new Set([userFolder, ...starts.map(dirname)])
+  const unused = [...beside].flatMap(namedIn).filter((file) => !loaded.has(realPath(file)))
+  for (const file of unused) tell(`Left out ${file}: ${ONE_EACH}. Import it with @.`)
   return memory
 }

@@ -25,20 +25,19 @@ export interface HookAnswer {
 }
 
 const text = z.string().optional()
+const specificSchema = z.looseObject({
+  permissionDecision: z.enum(['allow', 'ask', 'deny', 'defer']).optional(),
+  permissionDecisionReason: text,
+  updatedInput: z.looseObject({}).optional(),
+  additionalContext: text,
+})
 const outputSchema = z.looseObject({
   continue: z.boolean().optional(),
   stopReason: text,
   systemMessage: text,
   decision: text,
   reason: text,
-  hookSpecificOutput: z
-    .looseObject({
-      permissionDecision: z.enum(['allow', 'ask', 'deny', 'defer']).optional(),
-      permissionDecisionReason: text,
-      updatedInput: z.looseObject({}).optional(),
-      additionalContext: text,
-    })
-    .default({}),
+  hookSpecificOutput: specificSchema.default({}),
 })
 
 /** What the agent should do, given how a hook ended and what it printed. */

@@ -38,11 +38,10 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
     async execute(input, ctx) {
       const answer = await fire('PreToolUse', tool, input, ctx)
       if (answer.block !== undefined) throw new Error(`A hook blocked this call. ${answer.block}`)
-      const updated = answer.input && tool.schema.safeParse(answer.input)
-      if (updated?.error)
-        throw new Error(`A hook made the input invalid, ${describeProblem(updated.error)}`)
+      const { data, error } = answer.input ? tool.schema.safeParse(answer.input) : { data: input }
+      if (error) throw new Error(`A hook made the input invalid, ${describeProblem(error)}`)
       decisions.set(ctx, answer.permission)
-      const result = await tool.execute(updated?.data ?? input, ctx).catch((error) => {
+      const result = await tool.execute(data, ctx).catch((error) => {
         throw answer.context ? new Error(withNotes([answer.context], messageOf(error))) : error
       })
       return withNotes([answer.context], result)

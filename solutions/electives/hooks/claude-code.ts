@@ -3,6 +3,7 @@ import { type Effect, effectsOf, type Tool, type ToolContext } from '../core/too
 import { resolvePath } from '../lib/paths.ts'
 
 type Renames = Record<string, string>
+type Input = Record<string, unknown>
 
 const FILE = { path: 'file_path' }
 const CLAUDE_CODE_TOOLS: Record<string, [name: string, parameters?: Renames] | undefined> = {
@@ -27,7 +28,6 @@ export const PERMISSION_MODES = {
   plan: 'plan',
 }
 
-type Input = Record<string, unknown>
 /** A call as a hook sees it. `restore` turns the input that a hook has rewritten back into ours. */
 export type HookView = { tool_name: string; tool_input: Input; restore(updated: object): object }
 
@@ -44,7 +44,7 @@ export function hookViews(tool: Tool, input: unknown, ctx: ToolContext): HookVie
   return [{ tool_name, tool_input, restore: (updated) => renamed(updated, back) }]
 }
 
-function viewOfEffect(effect: Effect, input: Record<string, unknown>, ctx: ToolContext): HookView {
+function viewOfEffect(effect: Effect, input: Input, ctx: ToolContext): HookView {
   const [[kind, target]] = Object.entries(effect)
   const [theirs, value] =
     kind === 'shell' ? ['command', target] : ['file_path', resolvePath(target, ctx)]
@@ -53,7 +53,7 @@ function viewOfEffect(effect: Effect, input: Record<string, unknown>, ctx: ToolC
     tool_name: { read: 'Read', write: 'Write' }[kind] ?? 'Bash',
     tool_input: { ...input, [theirs]: value },
     restore(updated) {
-      const { [theirs]: wanted = value, ...rest } = updated as Record<string, unknown>
+      const { [theirs]: wanted = value, ...rest } = updated as Input
       if (ours) return { ...rest, [ours]: wanted === value ? (rest[ours] ?? target) : wanted }
       if (wanted === value) return rest
       throw new Error(`A hook changed ${theirs}, and this tool has no parameter to match.`)
@@ -61,7 +61,7 @@ function viewOfEffect(effect: Effect, input: Record<string, unknown>, ctx: ToolC
   }
 }
 
-function renamed(input: object, renames: Renames): Record<string, unknown> {
+function renamed(input: object, renames: Renames): Input {
   const nameOf = (key: string) => (Object.hasOwn(renames, key) ? renames[key] : key)
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [nameOf(key), value]))
 }

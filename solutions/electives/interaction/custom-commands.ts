@@ -34,11 +34,9 @@ function parseTemplate(text: string): Omit<CustomCommand, 'name'> {
 
 /** Claude Code also fills in $1, $ARGUMENTS[0] and !`command`, and has more keys in front matter. */
 function unsupportedIn(text: string): string[] {
-  const keys =
-    /^\s*--- *\n(.*?\n)---/s.exec(text)?.[1].match(/^(?!description\b)[\w-]+(?= *:)/gim) ?? []
-  const blanks =
-    text.match(/\$\d(?!\d|[.,]\d)|\$ARGUMENTS\[\d+\]|\$\{CLAUDE_\w+\}|(?<!\S)!`.+?`/g) ?? []
-  return [...new Set([...keys, ...blanks])]
+  const keys = /^\s*--- *\n(.*?\n)---/s.exec(text)?.[1].match(/^(?!description\b)[\w-]+(?= *:)/gim)
+  const blanks = text.match(/\$\d(?!\d|[.,]\d)|\$ARGUMENTS\[\d+\]|\$\{CLAUDE_\w+\}|(?<!\S)!`.+?`/g)
+  return [...new Set([...(keys ?? []), ...(blanks ?? [])])]
 }
 
 /** The user's commands, then the project's, which win where the names are the same. */

@@ -1,5 +1,5 @@
 // Comforts at the prompt: Tab completes a command, and Up recalls lines from earlier sessions.
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { z } from 'zod'
 import { writeAtomic } from '../lib/atomic-write.ts'
 import { tryOr } from '../lib/try-or.ts'
@@ -33,9 +33,6 @@ export function editing(commands: string[], file: string): Editing {
 
 /** Undefined for a file that we cannot understand, and so must not write over. */
 function readHistory(file: string): string[] | undefined {
-  try {
-    return stored.parse(JSON.parse(readFileSync(file, 'utf8').trim())).lines
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? [] : undefined
-  }
+  if (!existsSync(file)) return []
+  return tryOr(undefined, () => stored.parse(JSON.parse(readFileSync(file, 'utf8').trim())).lines)
 }

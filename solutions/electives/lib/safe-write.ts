@@ -43,9 +43,8 @@ export function inFormatOf(file: string, name: string, content: string): string 
   const old = bytes.toString()
   const usual = old.split('\r\n').length > old.split(/(?<!\r)\n/).length ? '\r\n' : '\n'
   // In a file with both kinds, each line that stays keeps its own.
-  const endings = new Map(
-    [...old.matchAll(/^\ufeff?(.*)(\r?\n)/gm)].map(([, line, end]) => [line, end]),
-  )
+  const lines = [...old.matchAll(/^\ufeff?(.*)(\r?\n)/gm)]
+  const endings = new Map(lines.map(([, line, end]) => [line, end]))
   const withEnding = (_: string, line: string) => line + (endings.get(line) ?? usual)
   const mark = old.startsWith('\ufeff') && !content.startsWith('\ufeff') ? '\ufeff' : ''
   return mark + (old.includes('\r\n') ? content.replace(/^(.*)\r?\n/gm, withEnding) : content)

@@ -6,13 +6,14 @@ export type Answer = { kind: 'yes' } | { kind: 'always' } | { kind: 'no'; reason
 
 type Question = [tool: Tool, input: unknown, verdict: Verdict, ctx: ToolContext]
 export type Approve = (...question: Question) => Promise<Answer>
+type AskHooks = (ctx: ToolContext) => HookDecision | undefined
 
 /** The same tool, behind the policy. A refusal is thrown, so it reaches the model as a result. */
 export function gate(
   tool: Tool,
   policy: Pick<Policy, 'judge' | 'remember'>,
   approve: Approve,
-  hookDecision?: (ctx: ToolContext) => HookDecision | undefined,
+  hookDecision?: AskHooks,
 ): Tool {
   return {
     ...tool,

@@ -46,14 +46,10 @@ function applyEdit(text: string, oldStr: string, newStr: string, replaceAll: boo
 }
 
 /** How the first line of `text` ends, if it does. */
-function lineEndingOf(text: string): string | undefined {
-  return /\r?\n/.exec(text)?.[0]
-}
+const lineEndingOf = (text: string): string | undefined => /\r?\n/.exec(text)?.[0]
 
 /** The source of a regular expression that matches exactly `text`. */
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-}
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
 /** Works out an edit without making it. */
 export function planEdit(input: z.infer<typeof editSchema>, ctx: ToolContext) {

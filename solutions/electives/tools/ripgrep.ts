@@ -27,9 +27,8 @@ export async function ripgrep(args: string[], folder: string, ctx: RgContext): P
   // A file that is asked for by name is searched even if it is binary.
   const named = args.some((arg) => /^\.\/./.test(arg)) && !args.includes('.') ? ['--text'] : []
   const flags = [...WHICH_FILES, ...QUIETLY, ...SMALL, ...ignoreFlags(folder, ctx), ...named]
-  const all = [...flags, ...args]
-  const lines =
-    (await run(all, folder, ctx)) ?? (ctx.isWanted && (await run(all, folder, ctx, ctx.isWanted)))
+  let lines = await run([...flags, ...args], folder, ctx)
+  if (!lines && ctx.isWanted) lines = await run([...flags, ...args], folder, ctx, ctx.isWanted)
   if (!lines) throw new Error(TOO_MANY)
   if (lines.length > 0 || folder === ctx.cwd || args[0] === '--no-ignore') return lines
   // A folder that is asked for by name is searched even if all of it is ignored.

@@ -1,4 +1,5 @@
 // One run of an agent against a fake of its own: what it sent, what it printed, and its keyboard.
+import inspector from 'node:inspector'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { resultsOf, type ToolResult } from '../../workbook/fake/read.ts'
@@ -166,7 +167,8 @@ export class Run {
       if (this.#guard.failure) throw this.#guard.failure
       if (holds()) return
       if (this.#ended) throw new Error(`Waited for ${what}, but the agent exited.`)
-      if (Date.now() > deadline)
+      // Under a debugger, the time may have been spent at a breakpoint.
+      if (Date.now() > deadline && !inspector.url())
         throw verdict(`Waited for ${what}, but that never finished.`, 'NeverFinished')
       await sleep(2)
     }

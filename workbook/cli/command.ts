@@ -55,5 +55,7 @@ export interface CommandEntry {
   /** The words that it takes, for the help. */
   usage: string
   summary: string
+  /** A student's copy lacks it. */
+  needsSolutions?: boolean
   load(): Promise<{ command: Command }>
 }

@@ -9,7 +9,7 @@ import { resolveForWrite } from '../cli/ids.ts'
 import { safe, shellWord } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone, Task } from '../course/types.ts'
-import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
+import { isStudentCopy } from '../starter/pristine.ts'
 import { isWritten, pathOf } from '../work/attempt.ts'
 
 export const command: Command = {
@@ -21,7 +21,6 @@ export const command: Command = {
   async run(cli) {
     const { root, cwd, out, switches, values } = cli
     const isSolution = switches.has('solution')
-    if (isSolution) requireSolutions(root)
     const milestone = choose(cli, isSolution)
     const name = isSolution ? 'mini-agent' : 'my-agent'
     const destination = values.out ? resolve(cwd, values.out) : join(root, 'dist', name)

@@ -7,7 +7,6 @@ import { UserError } from '../cli/errors.ts'
 import { resolveForWrite } from '../cli/ids.ts'
 import { readText, writeAtomic } from '../files.ts'
 import { isUntouched, regionsOf } from '../grader/blanks.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 import { captured, secondFile } from '../verify/second-solution.ts'
 
 export const command: Command = {
@@ -17,7 +16,6 @@ export const command: Command = {
     force: { help: 'Replace what is already stored' },
   },
   async run({ root, cwd, args, values, switches, out }) {
-    requireSolutions(root)
     if (!args[0])
       throw new UserError('capture needs a milestone or a task.', 'Try: ./wb capture m2')
     const { id, milestone, task } = resolveForWrite(args[0], 'capture')

@@ -14,13 +14,16 @@ import { agentIn, typeNote } from '../grader/agents.ts'
 import { grade } from '../grader/grade.ts'
 import { gradesAsJson } from '../grader/json.ts'
 import { currentMilestone, saveOrSay } from '../grader/progress.ts'
+import { publish, publishRefusal, REPORT_FLAGS, wantsReport } from '../grader/publish.ts'
 import { type Runner, withRunner } from '../grader/runner.ts'
 import { afterUnit, earlierLine, focusOf, gradeLine, hasTrace } from '../grader/show.ts'
-import type { Grade } from '../grader/types.ts'
+import type { Flag, Grade } from '../grader/types.ts'
 import { isGreen } from '../grader/verdicts.ts'
 import { stageForRead } from '../scratch/ids.ts'
 import { CMD_FLAG } from '../scratch/program.ts'
 import { isStudentCopy } from '../starter/pristine.ts'
+import type { Submission } from '../submission/audit.ts'
+import { findWork } from '../submission/folder.ts'
 
 /** Whose code is graded. */
 interface Source {
@@ -29,6 +32,7 @@ interface Source {
   /** The folder under `base` that holds the milestones. */
   agentsDir: string
   isLearners: boolean
+  submission?: Submission
 }
 
 export const command: Command = {
@@ -37,37 +41,63 @@ export const command: Command = {
     all: { help: 'Grade every milestone, each by its own tests. After `scratch`, every stage' },
     solution: { help: 'Grade the reference solution' },
     dir: { value: 'DIR', help: "Grade another copy's milestones with this copy's tests" },
-    json: { help: 'Print every result as JSON' },
+    ...REPORT_FLAGS,
     ...CMD_FLAG,
     remember: { help: 'With --cmd: use that command from now on' },
     forget: { help: 'Forget the command, and go back to agent.ts' },
   },
-  async run(cli) {
-    const { out, switches } = cli
-    const stage = stageForRead(cli)
-    if (stage) return (await import('../scratch/check.ts')).checkStages(cli, stage)
-    const drill = drillForRead(cli.args.at(0), out)
-    if (drill) return checkDrill(cli, drill)
-    const source = findSource(cli)
-    const { chosen, task } = findScope(cli, source)
+  run: (cli) =>
+    check(cli).catch((error) => {
+      if (error instanceof UserError) publishRefusal(cli, `${error.message}\n${error.next}`)
+      throw error
+    }),
+}
+
+async function check(cli: Cli): Promise<number> {
+  const { out, switches } = cli
+  const stage = stageForRead(cli)
+  if (stage) return (await import('../scratch/check.ts')).checkStages(cli, stage)
+  const drill = drillForRead(cli.args.at(0), out)
+  if (drill && (cli.values.junit || cli.values.gradescope)) {
+    throw new UserError('A drill has no marks to report.', 'Use --json for a drill.')
+  }
+  if (drill) return checkDrill(cli, drill)
+  const source = findSource(cli)
+  const { chosen, task } = findScope(cli, source)
+  const flagsFor = await audit(cli.root, source, chosen)
+  if (!switches.has('json')) {
+    const scope = switches.has('all') ? 'every milestone' : (task?.id ?? chosen[0].folder)
+    out.scope('check', scope, source.label)
+  }
+  return withRunner(cli.root, async (runner) => {
+    const grades: Grade[] = []
+    for (const milestone of chosen)
+      grades.push(await gradeOne(cli, runner, source, milestone, task))
     if (!switches.has('json')) {
-      const scope = switches.has('all') ? 'every milestone' : (task?.id ?? chosen[0].folder)
-      out.scope('check', scope, source.label)
+      if (switches.has('all')) summarise(cli, source, grades)
+      else await explain(cli, runner, source, grades[0], task)
     }
-    return withRunner(cli.root, async (runner) => {
-      const grades: Grade[] = []
-      for (const milestone of chosen)
-        grades.push(await gradeOne(cli, runner, source, milestone, task))
-      if (switches.has('json')) {
-        out.json(gradesAsJson(grades, (id) => fileOf(source, id)))
-      } else if (switches.has('all')) {
-        summarise(cli, source, grades)
-      } else {
-        await explain(cli, runner, source, grades[0], task)
-      }
-      return grades.every(isGreen) ? 0 : 1
-    })
-  },
+    publish(
+      cli,
+      gradesAsJson(grades, (id) => fileOf(source, id), flagsFor(grades)),
+    )
+    return grades.every(isGreen) ? 0 : 1
+  })
+}
+
+/** Throws if a submission must not be graded. Its flags are complete only once it has been. */
+async function audit(
+  root: string,
+  { submission }: Source,
+  chosen: Milestone[],
+): Promise<(grades: Grade[]) => Flag[] | undefined> {
+  if (!submission) return () => undefined
+  const { auditAgent, unearnedPasses } = await import('../submission/audit.ts')
+  const flags = chosen.flatMap((milestone) => auditAgent(root, submission, milestone))
+  return (grades) => [
+    ...grades.flatMap((each, at) => unearnedPasses(submission, chosen[at], each)),
+    ...flags,
+  ]
 }
 
 function fileOf({ agentsDir }: Source, id: string): string {
@@ -86,17 +116,19 @@ function findSource({ root, cwd, switches, values: { dir } }: Cli): Source {
   if (!dir) return { label: 'your code', base: root, agentsDir: 'milestones', isLearners: true }
 
   const given = resolve(cwd, dir)
-  const agentsDir = [join(given, 'milestones'), given].find((folder) =>
-    milestones.some((milestone) => existsSync(join(folder, milestone.folder))),
+  const work = findWork(
+    given,
+    milestones.map(({ folder }) => folder),
   )
-  if (!agentsDir) {
+  if (!work) {
     throw new UserError(
       existsSync(given) ? `${given} holds no milestones.` : `There is no folder ${given}.`,
       `Give --dir a copy of the workbook, or the folder that holds ${milestones[0].folder}.`,
     )
   }
   const label = `the code in ${dir}`
-  return { label, base: dirname(agentsDir), agentsDir: basename(agentsDir), isLearners: false }
+  const submission = { given, work }
+  return { label, base: dirname(work), agentsDir: basename(work), isLearners: false, submission }
 }
 
 function findScope(
@@ -126,17 +158,18 @@ function findScope(
 }
 
 async function gradeOne(
-  { root, out, switches }: Cli,
+  cli: Cli,
   runner: Runner,
   { base, agentsDir, isLearners }: Source,
   milestone: Milestone,
   task?: Task,
 ): Promise<Grade> {
+  const { root, out, switches } = cli
   out.progress(`Grading ${milestone.folder}`)
   const result = await grade(runner, agentIn(base, agentsDir, milestone), {
     only: task && [task],
     earlier: !switches.has('all'),
-    quick: !switches.has('json'),
+    quick: !wantsReport(cli),
     blame: !switches.has('json') && !switches.has('all'),
     onProgress: (_, done, total) => out.progress(`Grading ${milestone.folder}: ${done}/${total}`),
   })

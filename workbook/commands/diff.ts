@@ -13,7 +13,6 @@ import { readAgent } from '../files.ts'
 import { currentMilestone, progressOf } from '../grader/progress.ts'
 import { stageComparison } from '../scratch/help.ts'
 import { stageForRead } from '../scratch/ids.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 
 export const command: Command = {
   maxArgs: 2,
@@ -23,7 +22,6 @@ export const command: Command = {
   },
   async run(cli) {
     const { root, out, args, switches, values } = cli
-    requireSolutions(root)
     const [from, to] = args.map((word) => stageForRead(cli, word))
     if (args.length === 2 && !from !== !to) {
       throw new UserError(

@@ -2,10 +2,11 @@
 
 import { sep } from 'node:path'
 import { flagsOf, readArguments, refuseSwallowedFlags } from '../cli/arguments.ts'
-import type { Arguments, Command, Io } from '../cli/command.ts'
+import type { Arguments, Command, CommandEntry, Io } from '../cli/command.ts'
 import { isSystemError, remedyFor, UserError } from '../cli/errors.ts'
 import { createOutput, type Output, TIP_LEVELS, type Tips } from '../cli/output.ts'
 import { closest, twoColumns } from '../cli/text.ts'
+import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
 import { workbookVersion } from '../version.ts'
 import { COMMANDS } from './index.ts'
 
@@ -38,10 +39,10 @@ async function dispatch(io: Io, out: Output): Promise<number> {
     return 0
   }
   const asksForHelp = HELP.includes(first)
-  if (asksForHelp && others.every((word) => HELP.includes(word))) return listCommands(out)
+  if (asksForHelp && others.every((word) => HELP.includes(word))) return listCommands(io.root, out)
 
   const [name, ...argv] = asksForHelp ? [others[0], '--help'] : [first, ...others]
-  const { command } = await find(name).load()
+  const command = await load(io.root, name, argv)
   if (io.byNpm) refuseSwallowedFlags(command, [name, ...argv], io.env)
   const read = readArguments(name, command, argv)
   if (read.switches.has('help')) return describe(name, command, out)
@@ -64,9 +65,29 @@ function refuseWorkInPackage(name: string, { switches, values }: Arguments): voi
   )
 }
 
-function find(name: string): (typeof COMMANDS)[string] {
+/** A student's copy has no `--solution`, so its help and its errors do not offer one. */
+async function load(root: string, name: string, argv: string[]): Promise<Command> {
+  const entry = find(root, name)
+  if (entry.needsSolutions) {
+    requireSolutions(root, `${name} needs the full workbook. For a nudge: ./wb hint`)
+  }
+  const { command } = await entry.load()
+  if (!isStudentCopy(root)) return command
+  const { solution, ...flags } = command.flags ?? {}
+  if (solution && argv.includes('--solution')) {
+    requireSolutions(root, 'To use your own code, leave out --solution.')
+  }
+  return { ...command, flags }
+}
+
+function offered(root: string): [string, CommandEntry][] {
+  const all = Object.entries(COMMANDS)
+  return isStudentCopy(root) ? all.filter(([, entry]) => !entry.needsSolutions) : all
+}
+
+function find(root: string, name: string): CommandEntry {
   if (Object.hasOwn(COMMANDS, name)) return COMMANDS[name]
-  const names = Object.keys(COMMANDS)
+  const names = offered(root).map(([each]) => each)
   const guess = closest(name, names)
   throw new UserError(
     `There is no command "${name}".`,
@@ -80,13 +101,10 @@ function tipLevel(given = 'minimal'): Tips {
   throw new UserError(`--tips cannot be "${given}".`, `Choose from ${TIP_LEVELS.join(', ')}.`)
 }
 
-function listCommands(out: Output): number {
+function listCommands(root: string, out: Output): number {
   out.scope('Agent Workbook', workbookVersion())
   out.line()
-  const rows = Object.entries(COMMANDS).map(([name, { usage, summary }]) => [
-    `${name} ${usage}`,
-    summary,
-  ])
+  const rows = offered(root).map(([name, { usage, summary }]) => [`${name} ${usage}`, summary])
   out.line(twoColumns(rows))
   out.line('\nFor the flags of one command: ./wb help check')
   return 0

@@ -9,19 +9,12 @@ import { belongsTo, milestoneOf } from '../course/index.ts'
 import { drillForWrite } from '../drill/catalogue.ts'
 import { showCause, showComplaint } from '../drill/show.ts'
 import { folderOf, plant, stateOf } from '../drill/state.ts'
-import { isStudentCopy } from '../starter/pristine.ts'
 
 export const command: Command = {
   maxArgs: 1,
   flags: { json: { help: 'Print the list as JSON, and plant nothing' } },
   async run(cli) {
     const { root, out, args, switches } = cli
-    if (isStudentCopy(root)) {
-      throw new UserError(
-        "This is a student's workbook. It has no drills, because each is planted in a solution.",
-        'Drills need the full workbook. For a challenge here, try the field tests: ./wb check',
-      )
-    }
     const word = args.at(0)
     const bug = word === undefined ? undefined : drillForWrite(word, 'drill')
     const listed = bug ? [bug] : bugsOf(cli, word)

@@ -40,7 +40,7 @@ function findHints({ root, out }: Cli, word: string | undefined): Hints {
 }
 
 /** The first task that has not passed, or failing that, the first with a field test to win. */
-function openTask(root: string, milestone: Milestone): Task {
+export function openTask(root: string, milestone: Milestone, command = 'hint'): Task {
   const { tasks } = progressOf(root, milestone)
   const open =
     tasks.find(
@@ -52,7 +52,7 @@ function openTask(root: string, milestone: Milestone): Task {
   if (open) return (cause ?? open).task
   throw new UserError(
     `Every task of ${milestone.id} passed its last check.`,
-    `Name one anyway, as in: ./wb hint ${milestone.tasks[0].id}`,
+    `Name one anyway, as in: ./wb ${command} ${milestone.tasks[0].id}`,
   )
 }
 

@@ -21,12 +21,18 @@ export const COMMANDS: Record<string, CommandEntry> = {
   },
   hint: {
     usage: '[m2.3|s2.3] [STEP]',
-    summary: "The idea, then an outline, then the solution's lines",
+    summary: 'Get help with a task, one step at a time',
     load: () => import('./hint.ts'),
+  },
+  debug: {
+    usage: '[m2|m2.3]',
+    summary: "Run a task's tests for a debugger (this is F5 in VS Code)",
+    load: () => import('./debug.ts'),
   },
   diff: {
     usage: '[m2|m2.3|m1 m2]',
     summary: 'Your attempt against the solution, or what a layer adds',
+    needsSolutions: true,
     load: () => import('./diff.ts'),
   },
   next: {
@@ -57,6 +63,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   drill: {
     usage: '[m2|DRILL]',
     summary: 'List real bugs by symptom, or plant one for you to find',
+    needsSolutions: true,
     load: () => import('./drill.ts'),
   },
   lab: {
@@ -92,21 +99,25 @@ export const COMMANDS: Record<string, CommandEntry> = {
   site: {
     usage: '[--out DIR]',
     summary: 'Serve the docs as a site (this is npm run docs), or build it',
+    needsSolutions: true,
     load: () => import('./site.ts'),
   },
   sync: {
     usage: '[PAGE...]',
     summary: 'For authors: carry a fix forward, remake the starters, fill the docs',
+    needsSolutions: true,
     load: () => import('./sync.ts'),
   },
   verify: {
     usage: '[PROOF...] [m2...]',
     summary: 'For authors: prove that the course holds together',
+    needsSolutions: true,
     load: () => import('./verify.ts'),
   },
   capture: {
     usage: 'm2|m2.3',
     summary: 'For authors: keep finished tasks as the second solution',
+    needsSolutions: true,
     load: () => import('./capture.ts'),
   },
 }

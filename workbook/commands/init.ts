@@ -9,16 +9,16 @@ import { plural, safe, shellWord } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import { writeAtomic } from '../files.ts'
 import { freshTree } from '../init/copy.ts'
-import { cutDown } from '../init/handout.ts'
+import { cutDown, fitForClass } from '../init/handout.ts'
 import { isStudentCopy } from '../starter/pristine.ts'
 
 export const command: Command = {
   maxArgs: 1,
   flags: {
-    student: { help: 'Leave out the solutions and the last hint' },
+    student: { help: 'Leave out the solutions, and all that shows them' },
     through: { value: 'm2', help: 'Leave out the milestones after this one' },
   },
-  async run({ root, cwd, args, out, switches, values: { through } }) {
+  async run({ root, cwd, args, out, switches, commands, values: { through } }) {
     const [dir] = args
     if (!dir) throw new UserError('init needs a folder to make.', 'Name one: ./wb init my-workbook')
     const destination = resolve(cwd, dir)
@@ -31,6 +31,7 @@ export const command: Command = {
 
     const tree = freshTree(root)
     if (forStudents || last !== end) cutDown(tree, last, forStudents)
+    if (forStudents) fitForClass(tree, last, commands)
     const kind = forStudents ? 'without solutions' : 'with solutions'
     out.scope('init', destination, `${milestones[0].id} to ${last.id}`, kind)
     for (const [path, content] of tree) {

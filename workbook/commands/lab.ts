@@ -10,7 +10,7 @@ import { LABS } from '../lab/index.ts'
 import { showReport } from '../lab/show.ts'
 import type { Lab, Run } from '../lab/types.ts'
 import { assertCompiles } from '../run/agent.ts'
-import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
+import { isStudentCopy } from '../starter/pristine.ts'
 import { saveTrace } from '../trace/record.ts'
 
 /** A copy that is handed out in parts has no agent for the later labs. */
@@ -24,7 +24,6 @@ export const command: Command = {
     if (args.length === 0) return list(cli)
     const lab = findLab(cli, args[0])
     const solution = switches.has('solution')
-    if (solution) requireSolutions(root, 'To measure your own agent, leave out --solution.')
     const { folder } = milestoneOf(lab.milestone)
     const names = [lab.name, folder, solution ? 'the solution' : 'your code']
     const agent = `${solution ? 'solutions' : 'milestones'}/${folder}`

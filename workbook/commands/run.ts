@@ -11,7 +11,6 @@ import { RUN_FLAGS, runSession } from '../run/session.ts'
 import { isFile } from '../scratch/command.ts'
 import { stageForRead } from '../scratch/ids.ts'
 import { CMD_FLAG } from '../scratch/program.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 
 export const command: Command = {
   maxArgs: 1,
@@ -56,7 +55,6 @@ export const command: Command = {
         ungated: risky,
       })
     }
-    if (solution) requireSolutions(cli.root, 'To run your own agent, leave out --solution.')
     return runSession(cli, {
       agent: { folder: join(cli.root, solution ? 'solutions' : 'milestones', folder) },
       names: [folder, solution ? 'solution' : 'your code'],

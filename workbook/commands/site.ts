@@ -9,7 +9,6 @@ import { cloneCommands } from '../site/clone.ts'
 import { configure, stageSite } from '../site/stage.ts'
 import { recordTraces } from '../site/traces.ts'
 import { build, install, refuseForeignFolder, serve } from '../site/vitepress.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 
 export const command: Command = {
   flags: {
@@ -19,7 +18,6 @@ export const command: Command = {
     port: { value: 'N', help: 'Serve on this port, or the next free one (the default is 5173)' },
   },
   async run({ root, cwd, out, values }) {
-    requireSolutions(root)
     const folder = values.out && resolve(cwd, values.out)
     const base = basePath(values.base)
     const clone = values.repo === undefined ? [] : cloneCommands(values.repo)

@@ -8,7 +8,6 @@ import { indent, plural, safe, twoColumns } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { type Runner, withRunner } from '../grader/runner.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 import { withTemporaryFolder } from '../temporary.ts'
 import { PROOFS } from '../verify/index.ts'
 import type { Claim } from '../verify/proof.ts'
@@ -26,7 +25,6 @@ export const command: Command = {
       out.line(twoColumns(Object.entries(PROOFS).map(([name, { summary }]) => [name, summary])))
       return 0
     }
-    requireSolutions(root)
     const { names, chosen } = select(cli)
     out.scope('verify', names.join(' '), chosen.map(({ id }) => id).join(' '))
 

@@ -2,7 +2,7 @@
 
 import { taskOf } from '../course/index.ts'
 import { workbookVersion } from '../version.ts'
-import type { Grade, TestResult, Verdict } from './types.ts'
+import type { Flag, Grade, TestResult, Verdict } from './types.ts'
 import { isGreen } from './verdicts.ts'
 
 const STATUSES = ['passed', 'failed', 'todo', 'error'] as const
@@ -21,14 +21,23 @@ const STATUS: Record<Verdict, Status> = {
   'not run': 'error',
 }
 
+export type Report = ReturnType<typeof gradesAsJson>
+type TestJson = Omit<TestResult, 'task'> & { status: Status }
+type Count = Record<Status | 'total', number>
+
+export function describeFlag({ file, line, message }: Flag): string {
+  return `${file}:${line} ${message}`
+}
+
 /** `fileOf` gives a task's file, relative to the root of the copy that was graded. */
-export function gradesAsJson(grades: Grade[], fileOf: (id: string) => string): object {
+export function gradesAsJson(grades: Grade[], fileOf: (id: string) => string, flags?: Flag[]) {
   return {
     version: 1,
     workbook: workbookVersion(),
     time: new Date().toISOString(),
     passed: grades.every(isGreen),
     totals: totals(grades),
+    flags,
     milestones: grades.map((grade) => ({
       id: grade.id,
       passed: isGreen(grade),
@@ -47,11 +56,11 @@ export function gradesAsJson(grades: Grade[], fileOf: (id: string) => string): o
   }
 }
 
-function testAsJson({ name, tier, verdict, message }: TestResult): object {
+function testAsJson({ name, tier, verdict, message }: TestResult): TestJson {
   return { name, tier, status: STATUS[verdict], verdict, message }
 }
 
-function totals(grades: Grade[]): object {
+function totals(grades: Grade[]): Record<'tasks' | 'core' | 'field', Count> {
   const tasks = grades.flatMap((grade) => grade.tasks)
   const tests = tasks.flatMap((task) => task.tests)
   return {
@@ -61,7 +70,7 @@ function totals(grades: Grade[]): object {
   }
 }
 
-function count(items: { verdict: Verdict }[]): object {
+function count(items: { verdict: Verdict }[]): Count {
   const having = (status: Status): number =>
     items.filter(({ verdict }) => STATUS[verdict] === status).length
   const counts = STATUSES.map((status) => [status, having(status)])

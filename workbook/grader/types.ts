@@ -52,6 +52,16 @@ export interface Grade {
   earlier?: TestResult[]
 }
 
+/** Something in a submission that a teacher should read. */
+export interface Flag {
+  kind: 'untouched region' | 'edited given code' | 'patched built-in' | 'computed import'
+  /** Relative to the folder that was handed in. */
+  file: string
+  line: number
+  /** Reads on from the file and line. */
+  message: string
+}
+
 export type ToWorker =
   | { type: 'load'; root: string; milestone: string; main: string; files: string[]; trace?: string }
   /** Positions in the list that was collected, in the order to run them. */

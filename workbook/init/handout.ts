@@ -1,15 +1,18 @@
 // Cuts a workbook down for a class: no later milestones, or no answers, or neither.
 
+import type { CommandEntry } from '../cli/command.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
 import { fillBlocks, findBlocks } from '../docs/blocks.ts'
 import { parseRegions } from '../regions.ts'
 import { KEPT_STARTERS } from '../starter/pristine.ts'
 import type { Tree } from './copy.ts'
+import { forStudents as studentsPage } from './pages.ts'
 
 /** What needs every solution, or holds parts of one. The tests in handout/ need none. */
 const FOR_AUTHORS =
   /^(\.ci|\.github|workbook\/(sync\.lock|bench|mutate|second|tests\/(?!handout\/|cli\.ts$)))/
+const STAFF_PAGES = ['contributing', 'drills', 'mutation', 'speed', 'teaching']
 const OWN_FOLDER =
   /^(?:milestones|solutions|tests|docs|docs\/lessons|workbook\/course)\/(m\d+(?=-)|electives\b)/
 const BUGS_OF = /^workbook\/bugs\/([\w-]+)/
@@ -50,6 +53,28 @@ export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void
     const scripts = { start, test, typecheck }
     return `${JSON.stringify({ ...manifest, scripts }, null, 2)}\n`
   })
+}
+
+/** Gives a student's copy its workflow, and pages that fit what it has. */
+export function fitForClass(
+  tree: Tree,
+  last: Milestone,
+  commands: Record<string, CommandEntry>,
+): void {
+  tree.set('.github/workflows/classroom.yml', String(tree.get('workbook/init/grade.yml')))
+  for (const name of STAFF_PAGES) tree.delete(`docs/${name}.md`)
+  if (!tree.has('docs/lessons/m9-mcp.md')) tree.delete('docs/finale.md')
+  const copy = {
+    lacks: Object.keys(commands).filter((name) => commands[name].needsSolutions),
+    later: milestones
+      .slice(milestones.indexOf(last) + 1)
+      .flatMap(({ id, tasks }) => [id, id.replace(/^m/, 's'), ...tasks.map((task) => task.id)]),
+    has: (path: string) => tree.has(path),
+  }
+  for (const [path, content] of tree) {
+    const isPage = path.endsWith('.md') && !/^(milestones|workbook\/\w+)\//.test(path)
+    if (isPage) tree.set(path, studentsPage(String(content), path, copy))
+  }
 }
 
 /** The lines of these milestones' tasks that are long enough to be known again, and are not given. */

@@ -4,6 +4,7 @@ import type { Cli } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { pageOf, stages, unitOf } from '../course/index.ts'
 import { gradesAsJson } from '../grader/json.ts'
+import { publish, wantsReport } from '../grader/publish.ts'
 import { afterUnit, earlierLine, focusOf, gradeLine, hasTrace } from '../grader/show.ts'
 import type { Grade } from '../grader/types.ts'
 import { isGreen } from '../grader/verdicts.ts'
@@ -35,7 +36,7 @@ export async function checkStages(cli: Cli, address: StageAddress): Promise<numb
     const grade = await gradeStage(root, program, stage, {
       only: address.task,
       earlier: !all,
-      quick: !json,
+      quick: !wantsReport(cli),
       say: out.note,
       onProgress: (_, done, total) => out.progress(`Grading ${stage.name}: ${done}/${total}`),
     })
@@ -46,9 +47,12 @@ export async function checkStages(cli: Cli, address: StageAddress): Promise<numb
     if (grade.earlier) out.line(earlierLine(out.paint, grade.earlier))
   }
 
-  if (json) out.json(gradesAsJson(grades, () => program.shownAs))
-  else if (all) summarise(cli, program, grades)
-  else await explain(cli, program, grades[0], address)
+  if (!json && all) summarise(cli, program, grades)
+  if (!json && !all) await explain(cli, program, grades[0], address)
+  publish(
+    cli,
+    gradesAsJson(grades, () => program.shownAs, program.doubts),
+  )
   return grades.every(isGreen) ? 0 : 1
 }
 

@@ -9,7 +9,7 @@ import type { Stage } from '../course/types.ts'
 import { type Files, readBytes, readText } from '../files.ts'
 import { resultPath } from '../grader/progress.ts'
 import { readRecord, writeRecord } from '../records.ts'
-import { isStudentCopy, requireSolutions } from '../starter/pristine.ts'
+import { isStudentCopy } from '../starter/pristine.ts'
 import { ENTRY, readSources, referenceOf, SCRATCH } from '../starter/scratch.ts'
 import type { Changes } from '../work/backups.ts'
 import { savedLike } from '../work/saved.ts'
@@ -45,7 +45,6 @@ export function resetStage(root: string, stage: Stage, toReference: boolean): Ch
 
 function startOf(root: string, stage: Stage, before: Stage, toReference: boolean): Files {
   if (toReference) {
-    requireSolutions(root, 'To go back to your own program, leave out --solution.')
     return new Map([[ENTRY, readText(join(root, referenceOf(before))) ?? '']])
   }
   const entries = Object.entries(

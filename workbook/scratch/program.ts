@@ -2,14 +2,15 @@
 // student's copy.
 
 import { existsSync } from 'node:fs'
-import { isAbsolute, join, resolve } from 'node:path'
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { Cli, Flag } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { shellWord } from '../cli/text.ts'
 import type { Stage } from '../course/types.ts'
 import { type Files, fingerprint, readText, stampOf } from '../files.ts'
-import { requireSolutions } from '../starter/pristine.ts'
+import type { Flag as Doubt } from '../grader/types.ts'
 import { ENTRY, readSources, referenceOf, SCRATCH } from '../starter/scratch.ts'
+import { findWork, isInside } from '../submission/folder.ts'
 import { type ForeignCommand, parseCommand, rememberCommand, rememberedCommand } from './command.ts'
 
 export const CMD_FLAG: Record<string, Flag> = {
@@ -30,6 +31,8 @@ export interface Program {
   flags: string
   /** Its results count as the learner's progress. */
   isLearners: boolean
+  /** For a submission, what a teacher should read. */
+  doubts?: Doubt[]
 }
 
 export async function findProgram(cli: Cli, stage: Stage): Promise<Program> {
@@ -42,7 +45,6 @@ export async function findProgram(cli: Cli, stage: Stage): Promise<Program> {
   } = cli
   refuseClashes(cli)
   if (switches.has('solution')) {
-    requireSolutions(root, 'To use your own program, leave out --solution.')
     return referenceProgram(root, stage)
   }
   if (dir) return submittedProgram(cwd, dir, cmd)
@@ -91,16 +93,29 @@ function ofCommand(command: ForeignCommand): Program {
 
 async function submittedProgram(cwd: string, dir: string, cmd?: string): Promise<Program> {
   const given = resolve(cwd, dir)
-  const folder = [SCRATCH, 'scratch'].find((each) => existsSync(join(given, each)))
-  if (!folder) {
+  const work = findWork(given, ['scratch'])
+  if (!work) {
     throw new UserError(
       existsSync(given) ? `${given} holds no ${SCRATCH}.` : `There is no folder ${given}.`,
       'Give --dir a copy of the workbook, or the folder that holds scratch.',
     )
   }
-  const command = cmd && (await parseCommand(cmd, [join(given, folder), given], cwd))
+  const folder = join(work, 'scratch')
+  const command =
+    cmd &&
+    (await parseCommand(
+      cmd,
+      [folder, dirname(work), given].filter((each) => isInside(given, each)),
+      cwd,
+    ))
+  const program = command ? ofCommand(command) : ofFile(given, relative(given, join(folder, ENTRY)))
+  const entries = command
+    ? namedFiles(program).filter((file) => isInside(given, file))
+    : [join(folder, ENTRY)]
+  const { auditProgram } = await import('../submission/audit.ts')
   return {
-    ...(command ? ofCommand(command) : ofFile(given, `${folder}/${ENTRY}`)),
+    ...program,
+    doubts: auditProgram(given, folder, entries),
     whose: `the code in ${dir}`,
     flags: ` --dir ${shellWord(dir)}${cmd ? ` --cmd ${shellWord(cmd)}` : ''}`,
     isLearners: false,

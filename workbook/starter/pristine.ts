@@ -16,10 +16,7 @@ export function isStudentCopy(root: string): boolean {
   return existsSync(join(root, KEPT_STARTERS))
 }
 
-export function requireSolutions(
-  root: string,
-  next = 'To see what is left to do: ./wb check. For a nudge: ./wb hint',
-): void {
+export function requireSolutions(root: string, next: string): void {
   if (!isStudentCopy(root)) return
   throw new UserError("This is a student's workbook, which has no solutions.", next)
 }

@@ -45,7 +45,7 @@ export function readmeOf(
     `./wb run ${id}${flag}`,
     '```',
     '',
-    '<!-- Made by `npm run sync` from workbook/course. -->',
+    `<!-- Made ${kind === 'solution' ? 'by `npm run sync` ' : ''}from workbook/course. -->`,
     '',
   ].join('\n')
 }

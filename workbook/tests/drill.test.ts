@@ -117,5 +117,5 @@ test("a student's workbook says why it has no drills", async () => {
   rmSync(join(root, 'solutions'), { recursive: true })
   mkdirSync(join(root, KEPT_STARTERS), { recursive: true })
   const { code, stderr } = await runWb(root, 'drill')
-  expect([code, stderr]).toEqual([2, expect.stringContaining('It has no drills')])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('has no solutions')])
 })

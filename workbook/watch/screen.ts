@@ -15,6 +15,7 @@ import {
   taskLine,
 } from '../grader/show.ts'
 import type { Grade } from '../grader/types.ts'
+import { isStudentCopy } from '../starter/pristine.ts'
 import type { Subject } from './subject.ts'
 
 const BAR = 30
@@ -63,7 +64,7 @@ export function frame(
   const state = running === undefined ? 'Waiting for a save' : `Grading ${running}`
   const keys = [
     'hint',
-    'diff',
+    ...(isStudentCopy(root) ? [] : ['diff']),
     ...(focus && hasTrace(focus) ? ['trace'] : []),
     'rerun',
     'next',

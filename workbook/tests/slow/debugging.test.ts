@@ -1,14 +1,17 @@
 // The learner is sent to the right place: the line that crashed, and the task that is at fault.
 
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { milestoneOf } from '../../course/index.ts'
 import { agentIn } from '../../grader/agents.ts'
 import { grade } from '../../grader/grade.ts'
 import { withRunner } from '../../grader/runner.ts'
 import { focusOf } from '../../grader/show.ts'
-import { ROOT, writeTask } from '../cli.ts'
+import { freshWorkbook, ROOT, writeTask } from '../cli.ts'
 import { gradableWorkbook } from '../learner.ts'
 import { launch } from './launch.ts'
+import { sh } from './shell.ts'
 
 test.each([
   ['caught', 'return (params as any).no.such', 'Your code crashed.'],
@@ -50,4 +53,18 @@ test('a missing await in m0.2 is blamed on m0.2, and blocks the tasks that are r
   const paint = { red: String, cyan: String }
   expect(focusOf(paint, result, 'mine').task).toBe('m0.2')
   expect(focusOf(paint, { tasks: result.tasks.slice(0, 1) }, 'mine').cause).toBe('m0.2')
+})
+
+test("the editor's debug configuration runs the current task's tests on the learner's own file", async () => {
+  const root = freshWorkbook()
+  writeTask(root, 'm0.1', (code) => `console.log('in', import.meta.filename)\n${code}`)
+  const settings = readFileSync(join(root, '.vscode/launch.json'), 'utf8')
+  const [{ program, args, cwd }] = JSON.parse(
+    settings.replace(/\$\{workspaceFolder\}/g, root),
+  ).configurations
+
+  const { code, stdout } = await sh(cwd, [process.execPath, program, ...args])
+
+  expect([code, stdout]).toEqual([0, expect.stringContaining('debug · m0.1')])
+  expect(stdout).toContain(`in ${root}/milestones/m0-repl/core/request.ts`)
 })

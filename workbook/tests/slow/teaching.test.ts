@@ -49,7 +49,9 @@ test('a class is handed the course, gets a fix without losing work, and is grade
 
   mkdirSync(join(school, 'class/=second, late'))
   await shell(teacher, grade)
-  const [header, second, first] = readFileSync(join(school, 'marks.csv'), 'utf8').split('\n')
+  const [header, second, first] = readFileSync(join(school, 'marks.csv'), 'utf8')
+    .slice(1)
+    .split('\r\n')
   const marks = Object.fromEntries(header.split(',').map((name, i) => [name, first.split(',')[i]]))
   expect(marks).toMatchObject({
     student: 'first',
@@ -58,5 +60,6 @@ test('a class is handed the course, gets a fix without losing work, and is grade
     'm0.1': 'todo',
     'm1.1': 'passed',
   })
+  expect(readFileSync(join(school, 'feedback/first.txt'), 'utf8')).toMatch(/^m1.1 .*: passed$/m)
   expect(second).toMatch(/^"'=second, late",.*holds no milestones/)
 }, 900_000)

@@ -1,0 +1,109 @@
+// Grades each folder that it is given with this copy's tests, several at a time.
+
+import { execFile } from 'node:child_process'
+import { availableParallelism } from 'node:os'
+import { basename, join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { safe } from '../cli/text.ts'
+import { writeAtomic } from '../files.ts'
+import { asCsv, asFeedback, type Mark, summaryOf } from './sheets.ts'
+
+const ROOT = join(import.meta.dirname, '..', '..')
+const HELP = `Usage: node workbook/teaching/marks.js [FLAGS] FOLDER... > marks.csv
+
+Grades one folder for each student with this copy's tests, and prints a CSV with a row for each.
+It runs the students' code with your rights, so use a container.
+
+  --feedback DIR  Where each student's feedback file goes. By default, .workbook/feedback
+  --electives     Grade e1 to e8, in place of the milestones
+  --scratch       Grade the from-scratch stages
+  --cmd COMMAND   The same, for another language, as in --cmd "python3 agent.py"
+  --jobs N        How many to grade at a time. By default, one for each core
+  --help          Show this help`
+
+const { values, positionals: folders } = readArguments()
+if (values.help) {
+  console.log(HELP)
+  process.exit(0)
+}
+const track = [
+  ...(values.scratch || values.cmd ? ['scratch'] : []),
+  ...(values.cmd ? [`--cmd=${values.cmd}`] : []),
+]
+const scope = values.electives ? ['electives'] : [...track, '--all']
+const jobs = Number(values.jobs ?? availableParallelism())
+const feedback = resolve(values.feedback ?? join(ROOT, '.workbook', 'feedback'))
+if (values.electives && track.length > 0) {
+  refuse('--electives and --scratch or --cmd name different tracks. Give one of them.')
+}
+if (!Number.isInteger(jobs) || jobs < 1) refuse('--jobs takes a whole number, 1 or more.')
+if (folders.length === 0) {
+  refuse('Name one folder for each student: node workbook/teaching/marks.js ../class/*')
+}
+
+const students = folders.map((folder) => basename(resolve(folder)))
+const marks: Mark[] = []
+const waiting = folders.entries()
+let done = 0
+console.error(`Grading ${folders.length}, ${Math.min(jobs, folders.length)} at a time.`)
+await Promise.all(folders.slice(0, jobs).map(gradeInTurn))
+process.stdout.write(asCsv(marks))
+console.error(safe(`Feedback goes in ${feedback}`))
+
+async function gradeInTurn(): Promise<void> {
+  for (const [at, folder] of waiting) {
+    const mark = { student: students[at], ...(await check(folder)) }
+    marks[at] = mark
+    console.error(safe(`[${++done}/${folders.length}] ${mark.student}: ${summaryOf(mark)}`))
+    saveFeedback(mark, at)
+  }
+}
+
+function check(folder: string): Promise<Omit<Mark, 'student'>> {
+  const args = [join(ROOT, 'wb'), 'check', ...scope, '--json', `--dir=${folder}`]
+  return new Promise((finish) =>
+    execFile(process.execPath, args, { maxBuffer: 2 ** 28 }, (_, stdout, stderr) => {
+      try {
+        finish({ problem: '', report: JSON.parse(stdout) })
+      } catch {
+        finish({ problem: stderr.split('\n')[0] || 'The grader was stopped.' })
+      }
+    }),
+  )
+}
+
+/** Folders from two places may share a name. A file that cannot be written must not cost the marks. */
+function saveFeedback(mark: Mark, at: number): void {
+  const name = mark.student.toLowerCase()
+  const isFirst = students.findIndex((other) => other.toLowerCase() === name) === at
+  const file = join(feedback, `${mark.student}${isFirst ? '' : ` (row ${at + 1})`}.txt`)
+  try {
+    writeAtomic(file, asFeedback(mark))
+  } catch (error) {
+    console.error(safe(`That feedback was not saved. ${(error as Error).message}`))
+    process.exitCode = 1
+  }
+}
+
+function readArguments() {
+  try {
+    return parseArgs({
+      options: {
+        electives: { type: 'boolean' },
+        scratch: { type: 'boolean' },
+        cmd: { type: 'string' },
+        feedback: { type: 'string' },
+        jobs: { type: 'string' },
+        help: { type: 'boolean', short: 'h' },
+      },
+      allowPositionals: true,
+    })
+  } catch (error) {
+    return refuse(`${(error as Error).message.split('. ')[0]}.\n\n${HELP}`)
+  }
+}
+
+function refuse(message: string): never {
+  console.error(safe(message))
+  process.exit(2)
+}

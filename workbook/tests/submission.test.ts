@@ -1,0 +1,144 @@
+// Work that a student hands in: shortcuts are refused or flagged, and honest work is not.
+
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { transformSync } from 'esbuild'
+import { expect, test } from 'vitest'
+import { milestoneOf, required } from '../course/index.ts'
+import { writeAtomic, writeFiles } from '../files.ts'
+import { describeFlag } from '../grader/json.ts'
+import { auditAgent } from '../submission/audit.ts'
+import { editsOutsideRegions, hashesOf } from '../submission/flags.ts'
+import { findWork } from '../submission/folder.ts'
+import { ROOT, runWb, scratchFolder } from './cli.ts'
+import { learnerIn, smallWorkbook } from './learner.ts'
+import { released } from './released/index.ts'
+
+const REQUEST = 'm0/core/request.ts'
+
+function flagsOf(given: string, ...ids: string[]) {
+  const submission = { given, work: join(given, 'milestones') }
+  return ids.flatMap((id) => auditAgent(ROOT, submission, milestoneOf(id))).map(describeFlag)
+}
+
+test.each(['milestones', 'milestones/m0-repl', 'milestones/m0-repl/core/turn.ts'])(
+  "%s is not graded if it is a link to a classmate's",
+  async (path) => {
+    const [me, classmate] = [smallWorkbook(), smallWorkbook()]
+    rmSync(join(me.root, path), { recursive: true })
+    symlinkSync(join(classmate.root, path), join(me.root, path))
+    const { code, stderr } = await runWb(me.root, 'check m0 --dir . --gradescope results.json')
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/is a link to .* outside the sub/)])
+    const results = JSON.parse(readFileSync(join(me.root, 'results.json'), 'utf8'))
+    expect(results).toEqual({ score: 0, output: stderr.trim() })
+  },
+)
+
+test('an import that leads out is refused, however it is written', () => {
+  const me = smallWorkbook()
+  me.edit(REQUEST, (text) => `import { help } from './help'\n${text}`)
+  for (const code of [
+    "export * from '/teacher/solutions/m0-repl/core/request.ts'",
+    "import 'file:///teacher/request.ts'",
+    "import { a } from '../../../solutions/m0-repl/core/request.ts'",
+    "import { a } from 'zod/../../solutions/m0-repl/main.ts'",
+    "await import(process.cwd() + '/solutions/m0-repl/main.ts')",
+    "const here = process.cwd(); const path = join(here, 'solutions'); await import(path)",
+    "createRequire(import.meta.url)('/teacher/request.js')",
+  ]) {
+    me.write('m0/core/help.ts', code)
+    expect(() => flagsOf(me.root, 'm0'), code).toThrow('milestones/m0-repl/core/help.ts:1 imports')
+  }
+  me.write('m0/core/help.ts', 'export const help = (name) => import(name)')
+  expect(flagsOf(me.root, 'm0')).toEqual([expect.stringContaining('worked out at run time')])
+})
+
+test('a from-scratch program may not borrow the starter beside it', async () => {
+  const me = smallWorkbook()
+  writeAtomic(join(me.root, 'milestones/scratch/agent.ts'), "import '../m2-tools/main.ts'")
+  const { code, stderr } = await runWb(ROOT, ['check', 's0', '--dir', me.root])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('outside milestones/scratch')])
+})
+
+test('patched built-ins and edits to given code are flagged, even behind markers of their own', () => {
+  const me = smallWorkbook()
+  const patch = 'const real = JSON.stringify\nJSON.stringify = (value) => real(value)\n'
+  me.edit('m0/todo.ts', (text) => `// #region m0.1 request\n${patch}// #endregion\n${text}`)
+  me.edit('m1/todo.ts', (text) => text.replace('process.exit(1)', 'return standIn'))
+  expect(flagsOf(me.root, 'm0', 'm1')).toEqual([
+    'milestones/m0-repl/todo.ts:3 is changed outside the regions',
+    'milestones/m0-repl/todo.ts:3 patches JSON',
+    expect.stringMatching(/^milestones\/m1-loop\/todo.ts:\d+ is changed outside the regions$/),
+  ])
+})
+
+test('a task that passes with its region untouched keeps its grade, and is flagged in each report', async () => {
+  const me = learnerIn(scratchFolder())
+  cpSync(join(ROOT, 'solutions/m0-repl'), me.path('m0'), { recursive: true })
+  const blank = `  // #region m0.1 request\n  ${milestoneOf('m0').tasks[0].blanks.request.code}\n`
+  me.edit(REQUEST, (text) =>
+    text.replace(/.*#region.*\n/, '').replace(/.*#endregion/, `${blank}$&`),
+  )
+  const [xml, results] = ['junit.xml', 'results.json'].map((name) => join(me.root, name))
+  const reports = ['--json', '--junit', xml, '--gradescope', results]
+
+  const { stdout } = await runWb(ROOT, ['check', 'm0.1', '--dir', me.root, ...reports])
+
+  const { passed, flags } = JSON.parse(stdout)
+  expect(passed).toBe(true)
+  expect(flags.map(({ kind }) => kind)).toEqual(['untouched region', 'edited given code'])
+  expect(readFileSync(xml, 'utf8')).toMatch(/<testsuite name="m0" tests="[1-9]\d*" failures="0"/)
+  expect(JSON.parse(readFileSync(results, 'utf8')).tests).toMatchObject([
+    { name: 'm0.1 Stream one reply', score: 1, max_score: 1 },
+    { visibility: 'hidden', max_score: 0, output: expect.stringContaining('region untouched') },
+  ])
+})
+
+test('helpers, imports, comments, a link within and an unused experiment are honest, also after next', async () => {
+  const me = smallWorkbook()
+  me.finish('m0')
+  writeAtomic(join(me.root, 'shared/text.ts'), 'export const shout = (text) => text.toUpperCase()')
+  symlinkSync('../../shared/text.ts', me.path('m0/text.ts'))
+  me.write('m0/try.ts', "import '../../workbook/fake/api.ts'")
+  me.edit(REQUEST, (text) =>
+    text
+      .replace('\n/**', "import { shout } from '../text.ts'\n\nconst LIMIT = 3 // Mine.\n/**")
+      .replace('  // #region', '  const twice = (n) => {\n    return n * 2\n  }\n$&')
+      .concat('\nfunction helper() {\n  if (LIMIT) process.exitCode = 0\n}\n')
+      .replaceAll('\n', '\r\n'),
+  )
+  await me.wb('next m0')
+  expect(me.read('m1/core/request.ts')).toContain('function helper')
+  expect(flagsOf(me.root, 'm0', 'm1')).toEqual([])
+})
+
+test("a formatter's changes are no edit", () => {
+  const starter = "export const one = (n) => {\n  if (n) say('a', [n,])\n  // Why.\n  return n\n}\n"
+  const { code } = transformSync(starter.replace('export ', ''), { minifyWhitespace: true })
+  expect(editsOutsideRegions('a.ts', `export ${code}`, starter)).toEqual([])
+  expect(editsOutsideRegions('a.ts', `export ${code.replace('"a"', '"b"')}`, starter)).toHaveLength(
+    1,
+  )
+})
+
+test('the given code of the last release is known, so work on it is not flagged', async () => {
+  const hashes = Object.entries(released.files).flatMap(([path, text]) => {
+    const inside = /^milestones\/[^/]+\/(.*\.ts)$/.exec(path)?.[1]
+    return inside ? hashesOf(inside, text) : []
+  })
+  const rows = `${[...new Set(hashes)].sort().join(' ')} `.replace(/(.{98}) /g, '$1\n')
+  await expect(`${rows.trim()}\n`).toMatchFileSnapshot('../submission/released.txt')
+
+  const root = scratchFolder()
+  writeFiles(root, new Map(Object.entries({ ...released.files, ...released.learner })))
+  expect(flagsOf(root, ...required.map(({ id }) => id))).toEqual([])
+})
+
+test("a ZIP's wrapper folder is looked into, but not one of two", () => {
+  const given = scratchFolder()
+  renameSync(smallWorkbook().root, join(given, 'handout-main'))
+  mkdirSync(join(given, '__MACOSX/milestones.d'), { recursive: true })
+  expect(findWork(given, ['m0-repl'])).toBe(join(given, 'handout-main/milestones'))
+  mkdirSync(join(given, 'older/m0-repl'), { recursive: true })
+  expect(() => findWork(given, ['m0-repl'])).toThrow('2 copies')
+})

@@ -14,7 +14,7 @@ export const command: Command = {
   maxArgs: 1,
   flags: { json: { help: 'Print the list as JSON, and plant nothing' } },
   async run(cli) {
-    const { root, out, args, switches } = cli
+    const { out, args, switches } = cli
     const word = args.at(0)
     const bug = word === undefined ? undefined : drillForWrite(word, 'drill')
     const listed = bug ? [bug] : bugsOf(cli, word)

@@ -12,7 +12,7 @@ export interface Copy {
   has(path: string): boolean
 }
 
-const SOLUTION_FLAG = /(\.\/wb (?:run|lab|build|check)\b[^`|;\n]*?) (?:--solution|\[--solution\])/g
+const SOLUTION_FLAG = /(\.\/wb (?:run|lab|build|check)\b[^`;\n]*?) (?:--solution|\[--solution\])/g
 const RECORDED = '*Recorded on a finished agent. Yours does this once its tasks are written.*\n\n'
 const RECORDED_LATER = '*Recorded on a part of the course that this copy does not have yet.*\n\n'
 const LINK = /(?<!!)\[([^\]]+)\]\((?![a-z]+:)([^)#]*)#?([^)]*)\)/g
@@ -21,16 +21,16 @@ const LINK = /(?<!!)\[([^\]]+)\]\((?![a-z]+:)([^)#]*)#?([^)]*)\)/g
 const REWORDINGS: [RegExp, string][] = [
   [/,? then the (solution|reference)'s lines/g, ''],
   [/ 1 of 3: the idea/g, ' 1 of 2: the idea'],
-  [/starts the finished (program|agent)/g, 'starts your $1, once you have written it,'],
-  [/written it,,/g, 'written it,'],
+  [/starts the finished (program|agent),?/g, 'starts your $1, once you have written it,'],
   [/, the reference in `solutions\/`,/g, ','],
   [/the reference solutions and the workbook/g, 'the workbook'],
-  [/, or run `npm run docs`[^.]*/g, ''],
-  [/`(diff|drill)`, |, `diff`(?= and)| and `diff`/g, ''],
+  [/, (search them [^,]*), or run `npm run docs`[^.]*/g, ', or $1'],
+  [/^`npm run bench:limits[^`]*`/gm, "The authors' benchmark"],
+  [/, (`\w+`) and `diff`/g, ' and $1'],
+  [/, `diff`/g, ''],
   [/\.\/wb help diff/g, './wb help check'],
   [/，参考答案在 `solutions\/`|`\.\/wb diff`[^，。]*，/g, ''],
-  [/(?<=dist\/|bin\/|Usage: )mini-agent(\/mini-agent)?/g, 'my-agent$1'],
-  [/my-agent\/mini-agent/g, 'my-agent/my-agent'],
+  [/(?<=dist\/|bin\/|agent\/|Usage: )mini-agent/g, 'my-agent'],
 ]
 
 export function forStudents(text: string, page: string, copy: Copy): string {
@@ -46,6 +46,18 @@ export function forStudents(text: string, page: string, copy: Copy): string {
     copy.lacks.includes(anchor) ||
     (path.endsWith('.md') && !copy.has(posix.join(posix.dirname(page), path)))
 
+  const laterSections = [
+    ...copy.later,
+    ...['finale', 'electives'].flatMap((name) =>
+      copy.has(`docs/${name}.md`) ? [] : `The ${name}`,
+    ),
+  ]
+  const sections = [
+    gone,
+    'Drills',
+    'The second solution',
+    ...(page === 'roadmap.md' ? laterSections : []),
+  ]
   const captioned = findBlocks(text, page).flatMap((block) => {
     const { kind, words, contents } = block
     if (kind !== 'run' || !contents.startsWith('```')) return []
@@ -56,7 +68,7 @@ export function forStudents(text: string, page: string, copy: Copy): string {
     (rest, [from, to]) => rest.replace(from, to),
     fillBlocks(text, new Map(captioned)),
   )
-    .replace(new RegExp(`^## (${gone}|Drills|The second solution)\\n(?:(?!## ).*\\n)*`, 'gm'), '')
+    .replace(new RegExp(`^## (${sections.join('|')})\\b.*\\n(?:(?!## ).*\\n)*`, 'gm'), '')
     .replace(/^<!-- \/?run\b.*\n/gm, '')
     .replace(SOLUTION_FLAG, '$1')
 
@@ -68,23 +80,33 @@ export function forStudents(text: string, page: string, copy: Copy): string {
     const line = isExample && copy.later.includes('m2') ? given.replace(/\bm2\b/g, 'm0') : given
     const isRow = line.startsWith('|')
     const cells = isRow ? line.split(/(?<= )\|(?= |$)/) : [line]
-    const [, , path = '', anchor = ''] = [...cells[0].matchAll(LINK)][0] ?? []
-    if (isRow && (isAbsent(cells[0]) || isDead(path, anchor))) return []
-    const kept = cells
-      .map((cell) => (isAbsent(cell) ? withoutSentences(cell, isAbsent) : cell))
+    // A row's subject is in its first two cells, and a paragraph's in its first sentence.
+    const links = isRow
+      ? [
+          ...cells
+            .slice(0, 2)
+            .map((cell) => sentencesOf(cell)[0])
+            .join()
+            .matchAll(LINK),
+        ]
+      : []
+    const isLost = links.some(([, , path, anchor]) => isDead(path, anchor))
+    if (isLost || isAbsent(isRow ? cells[0] : sentencesOf(line)[0])) return []
+    return cells
+      .map(
+        (cell) =>
+          sentencesOf(cell)
+            .filter((sentence) => !isAbsent(sentence))
+            .join('') || ' ',
+      )
       .join('|')
       .replace(LINK, (link, words, path, anchor) => (isDead(path, anchor) ? words : link))
-    return line && !kept.trim() ? [] : kept
+      .trimEnd()
   })
   return lines.join('\n')
 }
 
-function withoutSentences(text: string, isAbsent: (sentence: string) => boolean): string {
-  const [, opening, rest] = /^(\s*(?:- |\d+\. )?)(.*)$/.exec(text) ?? []
-  // A sentence ends at a full stop that has an even number of backticks after it.
-  const kept = rest
-    .split(/(?<=[.?!]\** |。)(?=[^`]*(?:`[^`]*`[^`]*)*$)/)
-    .filter((sentence) => !isAbsent(sentence))
-    .join('')
-  return kept ? opening + kept : ' '
+/** A sentence ends at a full stop that is outside code, and is not a list item's number. */
+function sentencesOf(text: string): string[] {
+  return text.split(/(?<=(?<!^\s*\d+)[.?!]\** |。)(?=[^`]*(?:`[^`]*`[^`]*)*$)/)
 }

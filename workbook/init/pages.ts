@@ -19,7 +19,7 @@ const LINK = /(?<!!)\[([^\]]+)\]\((?![a-z]+:)([^)#]*)#?([^)]*)\)/g
 
 /** Sentences that are worth keeping, in words that are true of the copy. */
 const REWORDINGS: [RegExp, string][] = [
-  [/,? then the (solution|reference)'s lines/g, ''],
+  [/, then the (code(?=\.)|(solution|reference)'s lines)/g, ''],
   [/ 1 of 3: the idea/g, ' 1 of 2: the idea'],
   [/starts the finished (program|agent),?/g, 'starts your $1, once you have written it,'],
   [/, the reference in `solutions\/`,/g, ','],
@@ -46,18 +46,11 @@ export function forStudents(text: string, page: string, copy: Copy): string {
     copy.lacks.includes(anchor) ||
     (path.endsWith('.md') && !copy.has(posix.join(posix.dirname(page), path)))
 
-  const laterSections = [
-    ...copy.later,
-    ...['finale', 'electives'].flatMap((name) =>
-      copy.has(`docs/${name}.md`) ? [] : `The ${name}`,
-    ),
-  ]
-  const sections = [
-    gone,
-    'Drills',
-    'The second solution',
-    ...(page === 'roadmap.md' ? laterSections : []),
-  ]
+  const sections = [gone, 'Drills', 'The second solution']
+  if (page === 'roadmap.md') {
+    const missing = ['finale', 'electives'].filter((name) => !copy.has(`docs/${name}.md`))
+    sections.push(...copy.later, ...missing.map((name) => `The ${name}`))
+  }
   const captioned = findBlocks(text, page).flatMap((block) => {
     const { kind, words, contents } = block
     if (kind !== 'run' || !contents.startsWith('```')) return []
@@ -81,24 +74,13 @@ export function forStudents(text: string, page: string, copy: Copy): string {
     const isRow = line.startsWith('|')
     const cells = isRow ? line.split(/(?<= )\|(?= |$)/) : [line]
     // A row's subject is in its first two cells, and a paragraph's in its first sentence.
-    const links = isRow
-      ? [
-          ...cells
-            .slice(0, 2)
-            .map((cell) => sentencesOf(cell)[0])
-            .join()
-            .matchAll(LINK),
-        ]
-      : []
-    const isLost = links.some(([, , path, anchor]) => isDead(path, anchor))
-    if (isLost || isAbsent(isRow ? cells[0] : sentencesOf(line)[0])) return []
-    return cells
-      .map(
-        (cell) =>
-          sentencesOf(cell)
-            .filter((sentence) => !isAbsent(sentence))
-            .join('') || ' ',
-      )
+    const sentences = cells.map(sentencesOf)
+    const subject = sentences.slice(0, 2).map(([first]) => first)
+    const links = [...subject.join().matchAll(LINK)]
+    const isLost = isRow && links.some(([, , path, anchor]) => isDead(path, anchor))
+    if (isLost || isAbsent(subject[0])) return []
+    return sentences
+      .map((cell) => cell.filter((sentence) => !isAbsent(sentence)).join('') || ' ')
       .join('|')
       .replace(LINK, (link, words, path, anchor) => (isDead(path, anchor) ? words : link))
       .trimEnd()

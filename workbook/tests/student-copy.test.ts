@@ -13,7 +13,7 @@ import { KEPT_STARTERS } from '../starter/pristine.ts'
 import { ROOT, runWb, scratchFolder } from './cli.ts'
 
 const LACKING =
-  /--solution|wb (help )?(diff|drill|site|sync|verify|capture)\b|^ {2}(diff|drill|site|sync|verify|capture) |npm run (sync|verify|mutate|bench|docs|lint|format|test:slow)\b|hint \S+ 3\b|of 3: the|(solution|reference)'s lines|(third|last) hint/
+  /--solution|wb (help )?(diff|drill|site|sync|verify|capture)\b|^ {2}(diff|drill|site|sync|verify|capture) |npm run (sync|verify|mutate|bench|docs|lint|format|test:slow)\b|hint \S+ 3\b|of 3: the|(solution|reference)'s lines|(third|last) hint|wb hint.*then.*then/
 const whole = freshTree(ROOT)
 
 test.each([0, 4, milestones.length - 1])('the pages of a copy with milestones 0 to %i', (last) => {

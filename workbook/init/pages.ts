@@ -19,7 +19,9 @@ const LINK = /(?<!!)\[([^\]]+)\]\((?![a-z]+:)([^)#]*)#?([^)]*)\)/g
 
 /** Sentences that are worth keeping, in words that are true of the copy. */
 const REWORDINGS: [RegExp, string][] = [
-  [/, then the (code(?=\.)|(solution|reference)'s lines)/g, ''],
+  [/(?<=then an outline|then the steps), then the [\w' ]*\w/g, ''],
+  [/, hints and a solution/g, ' and hints'],
+  [/which of the three it is/g, 'which step it is'],
   [/ 1 of 3: the idea/g, ' 1 of 2: the idea'],
   [/starts the finished (program|agent),?/g, 'starts your $1, once you have written it,'],
   [/, the reference in `solutions\/`,/g, ','],

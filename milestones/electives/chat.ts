@@ -50,8 +50,8 @@ export function startChat(services: Services, session: Session) {
 
   const withMiddleware = toolPipeline({ policy, terminal, undo, emit, hooks, folders, features })
   const task = taskTool({ system: subagentPrompt(cwd, memory), tools: () => shared, ask, emit })
-  const added = partsOf(features, 'tools').flat()
-  const shared: Tool[] = [...BUILT_IN_TOOLS, task, ...added, ...mcp.tools].map(withMiddleware)
+  const shared: Tool[] = [...BUILT_IN_TOOLS, task, ...mcp.tools].map(withMiddleware)
+  shared.push(...partsOf(features, 'tools').flat().map(withMiddleware))
   // A subagent would write its own plan over ours.
   const own = [todoWriteTool(plan), ...partsOf(features, 'mainTools').flat()]
   const tools = [...shared, ...own.map(withMiddleware)]

@@ -102,7 +102,7 @@ export const bugs: Bug[] = [
       'Look at how the REPL sorts a line before it does anything with it.',
     ],
     cause:
-      'Any first word that began with a slash was taken for a command. An absolute path begins with one too, but has more in it than a name.',
+      'Any first word that began with a slash was taken for a command. An absolute path begins with one too, but holds characters that a command name cannot, such as a second slash.',
     thread: 'https://github.com/google-gemini/gemini-cli/pull/17393',
   },
 ]

@@ -53,7 +53,7 @@ export const bugs: Bug[] = [
       'There is a guard for this case. Work out when it fires.',
     ],
     cause:
-      'The guard looked at the first block of the reply, and it is the last that can be unfinished. The SDK repairs half-written JSON, so the call looked whole.',
+      'The guard looked at the first block of the reply, but only the last block can be unfinished. The SDK repairs half-written JSON, so the call looked whole.',
     thread: 'https://github.com/anomalyco/opencode/issues/18108',
   },
   {

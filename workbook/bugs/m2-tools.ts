@@ -32,7 +32,7 @@ export const bugs: Bug[] = [
       'The agent looked at a file, and while it was thinking I added a function in my editor. Then it saved its version, and my function was gone.',
     hints: [
       'The agent has a guard for this. Find out what it knows at the moment of the write.',
-      'The guard compares the file with how the model last saw it. Who tells it that?',
+      'The guard compares the file with how the model last saw it. Which code records that?',
     ],
     cause:
       'read_file did not record what the model had seen, so the guard had nothing to compare with and let the write through.',

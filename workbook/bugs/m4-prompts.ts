@@ -14,7 +14,7 @@ export const bugs: Bug[] = [
       'I keep one AGENT.md in my dotfiles repository. Whenever I work there, the system prompt holds all of it twice.',
     hints: [
       'Type /memory, and run ls -l on each file that it lists.',
-      'Something already keeps a file from being loaded again. How does it know a file?',
+      'Something already keeps a file from being loaded again. How does it tell that two files are the same?',
     ],
     cause:
       'Loaded files were known by the path that led to them, so one file behind a link counted as two.',
@@ -53,7 +53,7 @@ export const bugs: Bug[] = [
       'The prompt says which of two instructions wins. What settles their order?',
     ],
     cause:
-      'The files were listed as a walk upward meets them, so the most general came last and had the last word.',
+      'The files were listed from the working folder upward, so the most general came last and had the last word.',
   },
   {
     id: 'nested-import-goes-missing',
@@ -83,7 +83,7 @@ export const bugs: Bug[] = [
     complaint:
       'The first three requests go well. From the fourth on, the API refuses everything, until I type /clear.',
     hints: [
-      'Read the error, and count what it counts in each request.',
+      'The error says that a request has too many of something. Count them in each request.',
       'Each request adds the right number. Why are the old ones still there?',
     ],
     cause:

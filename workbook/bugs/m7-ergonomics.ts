@@ -14,7 +14,7 @@ export const bugs: Bug[] = [
       'The agent searched with context, followed every page, and said that it had renamed every use. The build found thirty more.',
     hints: [
       'Put the pages side by side. Does each start where the one before ended?',
-      'A page has two limits, and it can be the second that ends it.',
+      'A page has a limit on results and a limit on characters. Either can end it.',
     ],
     cause:
       'The next offset assumed a full page. When long results made the page short, those between were never shown.',
@@ -67,7 +67,7 @@ export const bugs: Bug[] = [
       'An edit at the end of the same file is not blamed. What does one at the top do to the rest?',
     ],
     cause:
-      'Old problems were known by their line. An edit above them moved them, and they counted as new.',
+      'Old problems were matched by their line number. An edit above them changed that number, so they counted as new.',
   },
   {
     id: 'outline-hides-everything',
@@ -83,7 +83,8 @@ export const bugs: Bug[] = [
       'Which blocks had to be folded for the view to fit, and which were?',
       'Folding stops once the view fits, so the order matters.',
     ],
-    cause: 'The smallest blocks were folded first, so all were gone before the one that mattered.',
+    cause:
+      'The smallest blocks were folded first, so every small block was hidden before the one large block was folded.',
   },
   {
     id: 'refused-plan-is-shown',

@@ -14,7 +14,7 @@ export const bugs: Bug[] = [
       'My laptop died in mid-reply. I resumed and went on. In the log, the first record from after the crash cannot be read either.',
     hints: [
       'Open the log at the line that the warning names. How many records does it hold?',
-      'A writer cannot assume that the last one finished.',
+      'The code that writes a record cannot assume that the previous write finished.',
     ],
     cause: 'The next record was joined to the half-written line, and was lost with it.',
     thread: 'https://github.com/anthropics/claude-code/issues/52387',
@@ -31,7 +31,7 @@ export const bugs: Bug[] = [
       '--continue takes me back to Tuesday, with no warning. The log is large, and its last lines are from today.',
     hints: [
       'Find the last message that came back. What is on the next line of the log?',
-      'One line says nothing about the lines after it.',
+      'One damaged line does not mean that the lines after it are damaged.',
     ],
     cause: 'Loading stopped, silently, at the first line that it could not read.',
     thread: 'https://github.com/anthropics/claude-code/issues/50347',
@@ -49,7 +49,7 @@ export const bugs: Bug[] = [
       'I closed the terminal while the tests were running. Each time I resume that session, my first prompt gets a 400 about a tool_use id.',
     hints: [
       'What is the last record in the log, and what does the API want after it?',
-      'Mending must also work when there is no next message at all.',
+      'The repair must also work when there is no next message at all.',
     ],
     cause: 'A call at the very end of the log was left with no result.',
     thread: 'https://github.com/openai/codex/issues/12382',
@@ -77,7 +77,7 @@ export const bugs: Bug[] = [
     find: '!isDeepStrictEqual(bytesOf(file), after)',
     replace: '!isDeepStrictEqual(bytesOf(file)?.length, after?.length)',
     caughtBy: "a person's later work is left alone, and the other files go back",
-    symptom: '/undo sometimes takes back an edit of mine',
+    symptom: '/undo sometimes rolls back an edit of mine',
     complaint:
       'After the agent edited a file I changed a 3 to a 5 in it. /undo threw that away. When I add a line, it leaves the file alone.',
     hints: [

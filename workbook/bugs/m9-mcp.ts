@@ -14,7 +14,7 @@ export const bugs: Bug[] = [
       'When our database is down the agent sits there for a minute before it shows a prompt. Ctrl-C does nothing, and neither does MCP_TIMEOUT.',
     hints: [
       'Take the servers out of .mcp.json, one at a time. What does the slow one say when it is spoken to?',
-      'Meeting a server takes two waits. Compare what can end each.',
+      'Connecting to a server takes two requests. Compare what can stop the wait for each.',
     ],
     cause:
       'The handshake was given neither the timeout nor the signal, so a server that never answered held up the whole agent.',
@@ -102,11 +102,11 @@ export const bugs: Bug[] = [
     complaint:
       'I tidied my guard hook and took out its echo. It still exits with 2, but the commands that it used to stop now run.',
     hints: [
-      'Put the echo back, and compare the two answers that the agent makes of the hook.',
+      'Put the echo back, and compare the `HookAnswer` that the agent gets with it and without it.',
       'The answer is right. Look at the code that acts on it before a call.',
     ],
     cause:
-      'The reason was tested for truth, and an empty reason is falsy. No reason became no objection.',
+      'The code checked whether the reason was truthy, and an empty string is not. So a hook that blocked without giving a reason was ignored.',
   },
   {
     id: 'turn-never-ends',

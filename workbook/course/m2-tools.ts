@@ -30,7 +30,7 @@ export const milestone: Milestone = {
       },
       hints: [
         "Node resolves a relative path against the folder that the process started in. That is not always the agent's folder.",
-        'Get the absolute path from `resolvePath`. Make its `dirname` with `mkdirSync`, recursively. Write the file. Return a sentence that holds `showPath` of it.',
+        'Get the absolute path from `resolvePath`. Create its folder with `mkdirSync`, recursively. Write the file. Return a sentence that holds `showPath` of it.',
       ],
     },
     {

@@ -55,7 +55,7 @@ export const milestone: Milestone = {
         },
       },
       hints: [
-        'An action can be both allowed and guarded, or denied in yolo. So what you are writing is an order. Which promise has no exceptions, and which has only that one?',
+        'An action can be both allowed and guarded, or denied in yolo. So your job is to put the checks in order. Which promise has no exceptions? Which gives way only to that one?',
         'Write early returns, the strongest first. Denied gives deny. Yolo gives allow. Guarded gives ask. An allowed action or a read gives allow, and so does a write in accept-edits. Anything else gives ask.',
       ],
     },

@@ -59,7 +59,7 @@ export const milestone: Milestone = {
         },
       },
       hints: [
-        'What does it cost if the guess is wrong? Every tool declares something that tells you.',
+        'What does it cost if the guess is wrong? Which field of a `Tool` tells you that?',
         "With no guesses, return `tool.execute(input, ctx)`. With several, or if `tool.risk` is not 'read', throw. Otherwise await `tool.execute` with a copy of the input that has the new path, and put your note before its result.",
       ],
     },

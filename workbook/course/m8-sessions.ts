@@ -41,7 +41,7 @@ export const milestone: Milestone = {
         },
       },
       hints: [
-        'This process may be killed at any moment, and so may the one that wrote here last. What could the end of the file look like?',
+        'This process may be killed at any moment, and the one that last wrote to this log may have been killed too. What could the end of the file look like?',
         'Call `mkdirSync` on the `dirname`, with `recursive` and the mode. Then `appendFileSync` the JSON and a line break, with the mode. If the file `endsMidLine`, put a line break before the JSON too.',
       ],
     },
@@ -79,7 +79,7 @@ export const milestone: Milestone = {
       },
       hints: [
         'One turn can write the same file twice, and a person can write it in between or afterwards. In which order can you check each change?',
-        "Go through the changes from last to first. If the file is already 'left', or `bytesOf` it differs from `after`, mark it 'left' and continue. Otherwise write `before`, or remove the file if that is undefined, and mark it 'restored'.",
+        "Go through the changes from last to first. If the file is already 'left', or `bytesOf(file)` differs from `after`, mark it 'left' and continue. Otherwise write `before`, or remove the file if that is undefined, and mark it 'restored'.",
       ],
     },
     {

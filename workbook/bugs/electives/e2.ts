@@ -17,7 +17,7 @@ export const bugs: Bug[] = [
       'Look at how plan mode decides that a call is harmless.',
     ],
     cause:
-      'It took "needs no question" for "changes nothing". An allow rule, a hook or a sandbox can spare a write its question.',
+      'It took "needs no question" for "changes nothing". An allow rule, a hook or a sandbox can let a write run without approval.',
   },
   {
     id: 'planning-never-ends',

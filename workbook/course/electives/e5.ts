@@ -13,7 +13,7 @@ export const task: Task = {
     },
   },
   hints: [
-    "It is m2's bash, cut in three: the spawn, the output and the kill each get a tool, and a Map by name joins them. What is new is that the process outlives the call, so something else must own it. Ask who reads its pipes between calls, who tells the model that it has ended, and who kills it.",
+    "It is m2's bash, split in three: the spawn, the output and the kill each get a tool, and a Map by name joins them. What is new is that the process outlives the call, so something else must own it. Ask who reads its pipes between calls, who tells the model that it has ended, and who kills it.",
     "Make a class for one command. Spawn it detached, keep the tail of its unread output, and after `exited`, `killGroup` and `drained`, record how it ended. Kill it when `ctx.signal` fires. Give `bash_start` the risk `execute` and a `shell` effect, and the other two the risk `read` and no effects, all as `mainTools`. In `agent`, append an `agentNote` for each ending that is not yet reported: once at the turn's start, and before each request that follows tool results. Stop everything in `clear` and `close`.",
   ],
 }

@@ -33,7 +33,7 @@ export const stage: Stage = {
       brief: 'Add a tool that runs a command, with a timeout and a limit on its output.',
       hints: [
         'Killing a shell does not kill the programs that it started. A process group lets you kill them all.',
-        'Spawn `bash -c` in a group of its own, with no stdin and no key in its environment. Gather both streams. At the timeout, kill the group: its number is the negative of the pid. Keep both ends of long output.',
+        'Spawn `bash -c` in a group of its own, with no stdin and no key in its environment. Gather both streams. At the timeout, kill the group, by sending the signal to the negative of the pid. Keep both ends of long output.',
       ],
       code: ['childEnv', 'bash', 'truncate'],
     },
@@ -43,7 +43,7 @@ export const stage: Stage = {
       brief: 'Add grep_search and find_files, on ripgrep.',
       hints: [
         'ripgrep does nearly all of it. Your part is its arguments, and its exit code: 1 only means that nothing matched.',
-        'Run it with a list of arguments and no shell. For lines, use --line-number, --with-filename, -e before the pattern, and always a path. For files, use --files and --glob.',
+        'Run it with a list of arguments and no shell. For lines, use --line-number, --with-filename, -e before the pattern, and always a path. For files, use --files and --glob. That flag overrides .gitignore, so keep only the paths that a plain --files lists too.',
       ],
       code: ['grepSearch', 'findFiles', 'ripgrep', 'listMatches'],
     },

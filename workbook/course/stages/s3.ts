@@ -12,7 +12,7 @@ export const stage: Stage = {
       title: 'Three modes',
       brief: 'Let --mode decide which tools run without approval.',
       hints: [
-        'Every effect passes through the one function that runs a call. That is where to stand.',
+        'Every effect passes through the one function that runs a call. Put the permission check there.',
         'Give each tool a risk: read, write or execute. Before running one, compare its risk with the mode. If it needs approval and there is nobody to ask, return an error result.',
       ],
       code: ['Tool', 'runTool', 'checkPermission'],

@@ -22,7 +22,7 @@ export const stage: Stage = {
       title: 'The summary',
       brief: 'Have the model summarise the old history, and use that in its place.',
       hints: [
-        'Change the history only once you hold a good summary. And the old messages need not be sent as messages: text has no rules to break.',
+        'Change the history only once you hold a good summary. And the old messages need not be sent as messages: in plain text, there are no signatures or tool calls for the API to reject.',
         'Turn the old messages into one string, with their tool results. Send it with no tools and show nothing. If that throws or comes back empty, leave the history alone. Otherwise replace the old messages.',
       ],
       code: ['compact', 'replace'],

@@ -22,7 +22,7 @@ export const stage: Stage = {
       title: '--continue',
       brief: "With --continue, go on with this folder's latest session.",
       hints: [
-        'Reading a log is doing again what it records. Does yours record compaction?',
+        'To load a log, replay each change that it records. Does yours record compaction?',
         'Log a record for a replaced history too. Find the newest file of this folder, and play its records in order. Remove the thinking blocks, as the system prompt may have changed. Make sure that the next --continue finds all of it.',
       ],
       code: ['replace', 'latestHistory', 'agent'],

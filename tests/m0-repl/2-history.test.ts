@@ -171,4 +171,17 @@ task('m0.2', () => {
     expect(isWhole, 'do not trim or shorten a prompt').toBe(true)
     expect(sent[1].content, 'an old reply keeps its thinking too').toEqual(blocks)
   })
+
+  field('a prompt that repeats an unanswered one is added too', M0_ONLY, async () => {
+    const history = []
+
+    await takeTurn(history, 'go on', async () => replyOf([]))
+    await takeTurn(history, 'go on', async () => replyOf([text('1')]))
+
+    expect(dialogueOf({ messages: history }), 'every turn adds its own prompt').toEqual([
+      'user: go on',
+      'user: go on',
+      'assistant: 1',
+    ])
+  })
 })

@@ -288,4 +288,12 @@ task('m1.1', () => {
 
     expect(stop, 'check the signal once the results are in').toBe('interrupted')
   })
+
+  field('Ctrl-C counts after a paused reply too, though it has no calls', async () => {
+    const paused = reply('pause_turn', words)
+
+    const { stop } = await loop([paused], { interruptIn: 'the request', maxTurns: 1 })
+
+    expect(stop, 'check the signal after every round, even one with no results').toBe('interrupted')
+  })
 })

@@ -214,4 +214,17 @@ task('m1.2', () => {
     const { isError } = await forecast(() => Promise.reject(signal.reason), undefined, { signal })
     expect(isError, 'wanted an `errorResult`').toBe(true)
   })
+
+  field('a wrong field is named even inside an object or a list', async () => {
+    const schema = z.object({
+      place: z.object({ latitude: z.number() }),
+      stops: z.array(z.object({ harbour: z.string() })),
+    })
+    const input = { place: { latitude: 'far' }, stops: [{}] }
+
+    const { text } = await forecast(async () => 'Rain.', input, { schema })
+
+    const unnamed = ['latitude', 'harbour'].filter((name) => !text.includes(name))
+    expect(unnamed, "give the whole of each issue's path").toEqual([])
+  })
 })

@@ -211,4 +211,14 @@ task('m1.3', () => {
     expect(nextStart(over.text), 'point to the first line left out').toBe(41 + count)
     expect(nextStart(within.text), 'this range fits, so add no note').toBeUndefined()
   })
+
+  field('a file of nothing but line breaks still has its lines', async () => {
+    const [one, two] = await project({ 'a.txt': '\n', 'b.txt': '\n\n' }).useAll([
+      call('read_file', { path: 'a.txt' }),
+      call('read_file', { path: 'b.txt' }),
+    ])
+
+    expect(shown(one.text), 'only a file with no lines is empty').toEqual(['1\t'])
+    expect(shown(two.text), 'show each blank line').toEqual(['1\t', '2\t'])
+  })
 })

@@ -142,7 +142,7 @@ task('m2.4', () => {
   })
 
   field('a name may hold spaces, or start with a dot or a dash', async () => {
-    const names = ['my notes é.txt', '..dots', '-dash.txt']
+    const names = ['my notes é.txt', '..dots', '-dash.txt', 'draft ']
     const app = project(Object.fromEntries(names.map((name) => [name, 'hit\n'])))
 
     const { text } = await app.use('grep_search', { pattern: 'hit' })

@@ -1,4 +1,5 @@
 // m2.5: which paths match this?
+import { exportsOf, settled } from '../support/exports.ts'
 import { call, core, expect, field, lastResult, project, secret, task } from '../support/index.ts'
 import { age, hitsIn, lastLineOf, pathsIn } from './searching.ts'
 
@@ -143,5 +144,27 @@ task('m2.5', () => {
     expect(pathsIn(linked), 'add no flag of your own, such as --follow').toEqual(['src/a.ts'])
     expect(pathsIn(upper), 'pass the pattern on in its own case').toEqual(['src/Main.js'])
     expect(pathsIn(named), 'a single file must match the pattern too').toEqual([])
+  })
+
+  field('a name keeps the spaces at its ends', async () => {
+    const paths = ['src/ lead', 'src/trail ']
+
+    const { text } = await project(empty(...paths)).use('find_files', { pattern: '*' })
+
+    for (const path of paths) expect(text.split('\n'), 'do not trim a path').toContain(path)
+  })
+
+  field('a search that could not finish is an error, not "no matches"', async () => {
+    const { findFilesTool } = await exportsOf('tools/find-files.ts')
+    const app = project(empty('a.ts'))
+    const input = findFilesTool.schema.parse({ pattern: '*.ts' })
+    const ctx = { cwd: app.dir, home: app.home.dir, env: {}, canRead: () => true }
+    const find = (signal: AbortSignal) => settled(findFilesTool.execute(input, { ...ctx, signal }))
+
+    const finished = await find(new AbortController().signal)
+    const stopped = await find(AbortSignal.abort())
+
+    expect(finished.value ?? '', 'the search should work if nothing stops it').toContain('a.ts')
+    expect(stopped.value, 'do not swallow what `ripgrep` throws').toBeUndefined()
   })
 })

@@ -231,4 +231,15 @@ task('m3.1', () => {
     expect(remembered, 'pass the whole verdict of an always, guarded or not').toEqual([verdict])
     expect(contexts[0], 'pass all of `ctx` on to the tool').toMatchObject(ctx)
   })
+
+  field('a reason or a rule keeps its quotes, backslashes and line breaks', async () => {
+    const reason = ' Use "C:\\new" & $&.\nNot <that>. '
+    const rule = 'bash(grep "a\\.b" *)'
+
+    const refused = await through({ decision: 'ask' }, { kind: 'no', reason })
+    const denied = await through({ decision: 'deny', rule })
+
+    expect(refused.error?.message ?? '', 'do not escape the reason').toContain(reason.trim())
+    expect(denied.error?.message ?? '', 'do not escape the rule').toContain(rule)
+  })
 })

@@ -1,4 +1,5 @@
 // m4.2: which instruction files apply, from the most general to the most specific.
+import { relative } from 'node:path'
 import { core, expect, field, project, task } from '../support/index.ts'
 import { told } from './told.ts'
 
@@ -103,5 +104,19 @@ task('m4.2', () => {
     })
 
     expect(await told(app, { cwd: 'a' }), 'try each name with `fileNamed`').toEqual(['root', 'a'])
+  })
+
+  field('a home folder that is the root of the repository gives its own file too', async () => {
+    const home = {
+      '.git/': '',
+      '.agent/AGENT.md': '«home»',
+      'AGENT.md': '«root»',
+      'a/AGENT.md': '«a»',
+    }
+    const app = project({}, { home })
+
+    const found = await told(app, { cwd: relative(app.dir, app.home.path('a')) })
+
+    expect(found, 'the root counts, wherever it is').toEqual(['home', 'root', 'a'])
   })
 })

@@ -137,4 +137,24 @@ task('m6.3', () => {
 
     expect(resultsOf(run.lastRequest).length, 'one round of two calls fits').toBe(2)
   })
+
+  field('a cut may fall between two messages of the same role', async () => {
+    const { chooseCut, sizeOf } = await load()
+    const [prompt, reply] = [user(filler(100)), assistant(filler(100))]
+    const round = [assistant(toolUse('a')), user(toolResult('a', filler(100)))]
+    const history = structuredClone([
+      prompt,
+      { ...prompt },
+      ...round,
+      { ...prompt },
+      reply,
+      { ...reply },
+    ])
+
+    for (const cut of [1, 4, 6]) {
+      const budget = sizeOf(history.slice(cut)) + 15
+
+      expect(chooseCut(history, budget), 'only a cut just before results is invalid').toBe(cut)
+    }
+  })
 })

@@ -140,4 +140,10 @@ task('m6.1', () => {
 
     expectSize(run, 30_000, 10, 'input_tokens was 0, but 30000 were read from the cache')
   })
+
+  field('a report is believed even if it is far below the estimate', async () => {
+    const report = { usage: { input_tokens: 200, output_tokens: 100 }, counted: 4 }
+
+    await expectEstimated(report, 300, messages.slice(4), "the API's counts are exact")
+  })
 })

@@ -235,6 +235,14 @@ task('m6.4', () => {
     )
     expect(run.requests.length, 'the request should not be sent').toBe(3)
   })
+
+  field('if the second try fails in another way, that is the error to throw', async () => {
+    const replies = [...history(3000), TOO_LONG, httpError(400, 'Bad luck')]
+
+    const run = await project().pipe(PROMPTS, model(replies))
+
+    expectPrinted(run.stderr, 'Bad luck', "the second try's own error should be thrown")
+  })
 })
 
 /**

@@ -139,4 +139,13 @@ task('m7.1', () => {
     await expectPage(237, 30, 4, 6000)
     await expectPage(50, 30, 4, 6000)
   })
+
+  field('results are shown as they are, even if they look alike', async () => {
+    const pageOf = await exported<(...args: unknown[]) => string>('tools/page.ts', 'pageOf')
+    const results = ['  hit ', 'hit', 'hit', 'hit\t ']
+
+    const [, ...rows] = rowsOf({ text: pageOf(results, String, 0, 'Searched here') })
+
+    expect(rows, 'do not merge, trim or sort what `fitting` returns').toEqual(results)
+  })
 })

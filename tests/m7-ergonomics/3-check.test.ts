@@ -138,4 +138,16 @@ task('m7.3', () => {
       [1, 2, 3, 4, 5].map((line) => `a.ts:${line}`),
     )
   })
+
+  field('a new problem is reported, even if more old ones were fixed', async () => {
+    const old = [...'abc'].map(unset).join('')
+
+    const { text } = await project({ 'a.ts': old }).use('edit_file', {
+      path: 'a.ts',
+      old_str: old,
+      new_str: 'return\n',
+    })
+
+    expect(placesIn(text), 'fewer problems does not mean that none is new').toEqual(['a.ts:1'])
+  })
 })

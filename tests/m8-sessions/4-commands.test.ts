@@ -138,4 +138,23 @@ task('m8.4', () => {
 
     expect(run.stderr, 'front matter may end the file').toMatch(/review\.md.*no prompt/)
   })
+
+  field('$ARGUMENTS is replaced whatever stands next to it', async () => {
+    const fillIn = await loadFillIn()
+
+    expect(fillIn('test_$ARGUMENTS_v2 $ARGUMENTS$ARGUMENTSs', 'a'), 'it need not be a word').toBe(
+      'test_a_v2 aas',
+    )
+  })
+
+  field('a description keeps the quotes and signs in it', async () => {
+    const parse = await loadParse()
+
+    for (const help of ['Find each "TODO"', "'any' is banned", 'Fix issue #7 [fast]']) {
+      expect(parse(`---\ndescription: ${help}\n---\nLook.`), 'keep the whole value').toEqual({
+        template: 'Look.',
+        help,
+      })
+    }
+  })
 })

@@ -10,6 +10,7 @@ const FILESYSTEM = '@modelcontextprotocol/server-filesystem/dist/index.js'
 const text = (text: string) => ({ type: 'text', text })
 
 interface Adapted {
+  description: string
   schema: { parse(input: unknown): object }
   execute(input: object, ctx: object): Promise<string>
 }
@@ -22,7 +23,7 @@ async function adapted(answer: () => object) {
     return answer()
   }
   const adapt = await internal<(...args: unknown[]) => Adapted>('mcp/adapt.ts', 'adapt')
-  const remote = { name: 'buy', inputSchema: { type: 'object', required: ['item'] } }
+  const remote = { name: 'buy', title: 'Shop', inputSchema: { type: 'object', required: ['item'] } }
   return { tool: adapt('mcp__shop__buy', remote, { callTool }), calls }
 }
 
@@ -189,5 +190,23 @@ task('m9.2', () => {
       run.results.map(({ isError }) => isError),
       'the next call should work',
     ).toEqual([true, false])
+  })
+
+  field('a tool with a title but no description is described by its name', async () => {
+    const { tool } = await adapted(() => ({ content: [] }))
+
+    expect(tool.description, 'with no description, use `remote.name`').toContain('buy')
+  })
+
+  field('a key whose value is null or empty still reaches the server', async () => {
+    const { tool, calls } = await adapted(() => ({ content: [] }))
+    const input = { owner: null, note: '', tags: [], more: {}, gift: false }
+
+    await tool.execute(tool.schema.parse(input), { signal: new AbortController().signal })
+
+    expect(calls[0][0], 'a null may mean "clear this field"').toEqual({
+      name: 'buy',
+      arguments: input,
+    })
   })
 })

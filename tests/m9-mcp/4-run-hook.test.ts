@@ -222,4 +222,12 @@ task('m9.4', () => {
       expect(await printedBy(hook, 'late\n'), wanted).toBe('late\n')
     },
   )
+
+  field('both streams keep the spaces and line breaks at their ends', async () => {
+    const command = "printf ' out\\n\\n'; printf ' err\\n\\n' >&2"
+
+    const { stdout, stderr } = await runAlone({ command })
+
+    expect([stdout, stderr], 'return all of each, untrimmed').toEqual([' out\n\n', ' err\n\n'])
+  })
 })

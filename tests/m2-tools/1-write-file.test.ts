@@ -105,4 +105,12 @@ task('m2.1', () => {
 
     expect(app.exists('~'), 'resolve the path with `resolvePath`').toBe(false)
   })
+
+  field('a name keeps the spaces at its ends', async () => {
+    const app = project()
+
+    await app.use('write_file', { path: 'draft ', content: 'x' })
+
+    expect(app.exists('draft '), 'do not trim the path').toBe(true)
+  })
 })

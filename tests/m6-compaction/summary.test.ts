@@ -262,4 +262,13 @@ task('m6.2', () => {
       false,
     )
   })
+
+  field('code in a prompt or a result keeps its indentation', async () => {
+    const [asked, found] = ['    print(a)', '        return b']
+    const round = [assistant(toolUse('a')), user(toolResult('a', `if b:\n${found}`))]
+
+    const text = (await loadTranscript())([user(`if a:\n${asked}`), ...round])
+
+    for (const line of [asked, found]) expect(text, 'do not squeeze spaces').toContain(line)
+  })
 })

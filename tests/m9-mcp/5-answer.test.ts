@@ -270,4 +270,10 @@ task('m9.5', () => {
       })
     }
   })
+
+  field("all of a broken hook's stderr is shown", async () => {
+    const { message } = await answerTo('Stop', 1, '', 'Traceback:\n  guard.py\nNo module yaml')
+
+    expect(message ?? '', 'the cause may be on any line').toMatch(/Traceback.*guard\.py.*yaml/s)
+  })
 })

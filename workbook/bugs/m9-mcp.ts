@@ -27,7 +27,7 @@ export const bugs: Bug[] = [
     find: 'safeSchema(remote.inputSchema)',
     replace: 'remote.inputSchema',
     caughtBy: 'one awkward schema does not spoil every request',
-    symptom: 'After a server is added, even "hi" gets a 400',
+    symptom: 'A tool that nobody calls gets every request refused',
     complaint:
       'I added a server to .mcp.json, and /mcp says that it is connected. Now every prompt fails with a 400, and /clear does not help.',
     hints: [
@@ -145,7 +145,7 @@ export const bugs: Bug[] = [
     thread: 'https://github.com/anthropics/claude-code/issues/34692',
   },
   {
-    id: 'new-server-breaks-everything',
+    id: 'refused-for-a-schema',
     milestone: 'm9',
     file: 'mcp/safe.ts',
     find: 'ajv.validateSchema(inputSchema)',

@@ -292,7 +292,7 @@ async function checkPermission(
   )
   const { value: answer = 'nobody is here to ask' } = await lines.next()
   if (/^\s*a(lways)?\s*$/i.test(answer)) alwaysAllowed.add(key)
-  else if (!/^\s*y(es)?\s*$/i.test(answer)) throw new Error(`Permission denied. Answer: ${answer}`)
+  else if (!/^\s*y(es)?\s*$/i.test(answer)) throw new Error(`Refused, so do not retry: ${answer}`)
 }
 
 // --- The system prompt ---

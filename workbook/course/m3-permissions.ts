@@ -34,7 +34,7 @@ export const milestone: Milestone = {
       blanks: {
         gate: {
           brief:
-            "The tool runs only if `verdict` allows it, or if it says to ask and the user agrees through `approve`. A refusal tells the model the rule or the user's reason. An "always" must reach `policy.remember`.",
+            "The tool runs only if `verdict` allows it, or if it says to ask and the user agrees through `approve`. A refusal tells the model the rule or the user's reason. If the user says always, call `policy.remember`.",
           code: "return todo<string>('m3.1')",
         },
       },

@@ -16,8 +16,8 @@ export function gate(tool: Tool, policy: Policy, approve: Approve): Tool {
       const verdict = policy.judge(tool, input)
       // #region m3.1 gate
       // The tool runs only if `verdict` allows it, or if it says to ask and the user agrees through
-      // `approve`. A refusal tells the model the rule or the user's reason. An always must reach
-      // `policy.remember`.
+      // `approve`. A refusal tells the model the rule or the user's reason. If the user says
+      // always, call `policy.remember`.
       return todo<string>('m3.1')
       // #endregion
     },

@@ -54,7 +54,7 @@ function makeTypo(turn: Turn, [path]: string[]): string {
   const report = turn.use('edit_file', { path, old_str: line, new_str: slip })
   if (!/^\s*\S+:\d+: /m.test(report)) return 'Done. Nothing tells me that anything is wrong.'
   turn.say('That broke it, so I will put the bracket back.')
-  return `Mended. ${turn.use('edit_file', { path, old_str: slip, new_str: line })}`
+  return `Fixed. ${turn.use('edit_file', { path, old_str: slip, new_str: line })}`
 }
 
 function lineOfOutput(turn: Turn, [number, command]: string[]): string {

@@ -17,7 +17,7 @@ test.each([
   ['count every line with zebra', /100 lines.*not all/s, /150 lines with zebra, in 2 pages\.\n$/],
   ['outline big.js', /read 3 pages/, /1 placeholder:\n.*lines 2-2501/],
   ['read src/a.ts', /I stopped/, /1 line of src\/a\.js/],
-  ['make a typo in src/a.js', /Nothing tells me/, /Mended/],
+  ['make a typo in src/a.js', /Nothing tells me/, /Fixed/],
   ['what is line 2500 of `seq 2 2 9000`?', /middle is gone/, /Line 2500 is: 5000\n/],
   ['run `exit 7`, then what failed last?', /cannot tell/, /last failure.*\$ exit 7/s],
   ['plan a review of docs', /cannot do that/, /docs\/a\.md: Apples/],

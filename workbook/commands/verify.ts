@@ -7,6 +7,7 @@ import { resolveForRead } from '../cli/ids.ts'
 import { indent, plural, safe, twoColumns } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
+import { unmetNeeds } from '../grader/needs.ts'
 import { type Runner, withRunner } from '../grader/runner.ts'
 import { requireSolutions } from '../starter/pristine.ts'
 import { withTemporaryFolder } from '../temporary.ts'
@@ -34,7 +35,12 @@ export const command: Command = {
       const made = PROOFS[name].claims(root, chosen)
       if (made.length === 0)
         out.line(out.paint.yellow(`· ${name}: there is nothing to prove it on`))
-      return made.map((claim) => ({ ...claim, label: `${name}: ${claim.label}` }))
+      return made.flatMap((claim) => {
+        const label = `${name}: ${claim.label}`
+        const unmet = claim.needs && unmetNeeds(claim.needs)
+        if (unmet) out.line(out.paint.yellow(`· ${label}: not proved. ${safe(unmet)}`))
+        return unmet ? [] : { ...claim, label }
+      })
     })
     // The runners share one iterator, so each takes the next claim as it comes free.
     const queue = claims.values()

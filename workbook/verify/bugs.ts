@@ -27,6 +27,7 @@ export const bugs: Proof = {
 export function isCaught(root: string, bug: Bug): Claim {
   return {
     label: `${bug.milestone} ${bug.id}`,
+    needs: milestoneOf(bug.milestone).tasks.find(({ file }) => file === bug.file),
     async faults({ runner }) {
       const agent = planted(root, bug)
       const select = (tests: TestName[]) => tests.filter(({ name }) => name === bug.caughtBy)

@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import type { Cli } from '../cli/command.ts'
 import { indent } from '../cli/text.ts'
-import type { Milestone } from '../course/types.ts'
+import type { Milestone, Task } from '../course/types.ts'
 import { type Files, writeFiles } from '../files.ts'
 import { agentIn } from '../grader/agents.ts'
 import { typeErrors } from '../grader/compile.ts'
@@ -22,6 +22,8 @@ export interface Bench {
 
 export interface Claim {
   label: string
+  /** The task whose programs it runs. On a machine that lacks them, it is named and not proved. */
+  needs?: Task
   /** Returns what is wrong. Nothing means that the claim holds. */
   faults(bench: Bench): Promise<string[]> | string[]
 }

@@ -29,6 +29,7 @@ function agentWith(root: string, milestone: Milestone, written?: Task): Agent {
 function passesAlone(root: string, milestone: Milestone, task: Task): Claim {
   return {
     label: `${task.id} passes with the others blank`,
+    needs: task,
     faults: async ({ runner }) =>
       failuresOf(
         await runTests(runner, {

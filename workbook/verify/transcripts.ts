@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { diffLines } from 'diff'
+import { task as sandbox } from '../course/electives/e7.ts'
 import { readText } from '../files.ts'
 import { readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
@@ -16,6 +17,7 @@ export const transcripts: Proof = {
       .filter(({ text }) => text.includes('<!-- /run -->'))
       .map(({ page, text }) => ({
         label: page,
+        needs: /<!-- run .*(--sandbox|lab injection)/.test(text) ? sandbox : undefined,
         async faults() {
           const fresh = await refreshedPage(root, page, readSolutions(root), true)
           if (fresh === undefined) return []

@@ -43,6 +43,7 @@ export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void
     }
   }
 
+  if (later.length > 0) tree.delete('tests/support/sandbox.ts')
   for (const { id } of later) {
     const mentions = new RegExp(`^import .* as ${id} .*\\n|,\\s+${id}\\b(?=,|\\s*\\])`, 'gm')
     edit('workbook/course/index.ts', (text) => text.replace(mentions, ''))

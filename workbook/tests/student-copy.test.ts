@@ -10,6 +10,7 @@ import { linksIn } from '../docs/markdown.ts'
 import { freshTree } from '../init/copy.ts'
 import { cutDown, fitForClass } from '../init/handout.ts'
 import { KEPT_STARTERS } from '../starter/pristine.ts'
+import { importsOf } from '../verify/imports.ts'
 import { ROOT, runWb, scratchFolder } from './cli.ts'
 
 const LACKING =
@@ -40,6 +41,19 @@ test.each([0, 4, milestones.length - 1])('the pages of a copy with milestones 0 
   const { jobs } = parse(tree.get('.github/workflows/classroom.yml'))
   expect(Object.keys(jobs)).toEqual(['run-autograding-tests'])
   expect(tree.has('.devcontainer/Dockerfile') && tree.has('.vscode/launch.json')).toBe(true)
+})
+
+test('the code of a copy that stops early imports no file that was left out', () => {
+  const tree = new Map(whole)
+  cutDown(tree, milestones[0], true)
+  const missing = [...tree]
+    .filter(([path]) => /^(workbook|tests)\/.*\.ts$/.test(path))
+    .flatMap(([path, text]) =>
+      importsOf(path, String(text))
+        .filter((name) => name.startsWith('.') && !tree.has(posix.join(posix.dirname(path), name)))
+        .map((name) => `${path} imports ${name}`),
+    )
+  expect(missing).toEqual([])
 })
 
 test('the help and the errors of its wb', async () => {

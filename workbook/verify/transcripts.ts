@@ -2,12 +2,15 @@
 
 import { join } from 'node:path'
 import { diffLines } from 'diff'
-import { task as sandbox } from '../course/electives/e7.ts'
+import { tasks } from '../course/index.ts'
 import { readText } from '../files.ts'
 import { readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
 import { pagesAbout } from './pages.ts'
 import type { Proof } from './proof.ts'
+
+// Not imported from its file, which a handout may lack.
+const sandbox = tasks.find(({ id }) => id === 'e7')
 
 export const transcripts: Proof = {
   summary: 'The commands in the docs run, and print what is shown',

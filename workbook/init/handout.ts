@@ -35,7 +35,8 @@ export function cutDown(tree: Tree, last: Milestone, forStudents: boolean): void
     } else if (
       ['scratch', ...hidden.map(({ folder }) => folder)].includes(BUGS_OF.exec(path)?.[1] ?? '')
     ) {
-      tree.set(path, '// Left out: each bug quotes the solution.\nexport const bugs = []\n')
+      const type = path.endsWith('/scratch.ts') ? " as import('./types.ts').WrongProgram[]" : ''
+      tree.set(path, `// Left out: each bug quotes the solution.\nexport const bugs = []${type}\n`)
     } else if (path.startsWith('milestones/')) {
       if (forStudents) tree.set(path.replace('milestones', KEPT_STARTERS), content)
     } else if (path.endsWith('.md')) {

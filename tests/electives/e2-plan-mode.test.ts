@@ -132,6 +132,10 @@ task('e2', () => {
 
     expect(toolNames(run.lastRequest), 'offer it in every mode').toContain('exit_plan_mode')
     expect(outcomes, 'the mode should still be yolo').toEqual(['refused', 'ran'])
+    expect(
+      told(run.lastRequest),
+      'it has never been in plan mode, so use neither phrase',
+    ).toBeUndefined()
   })
 
   core('the model is told of each switch, and the cached prefix never changes', async () => {

@@ -161,7 +161,10 @@ task('e3', () => {
         'read_two in second',
         'second in null',
       ])
-      expect(lines.at(-1).permission_denials, 'the result should name the denied call').toEqual([
+      expect(
+        lines.at(-1).permission_denials,
+        'the result should name the denied call, so its `denied` event must come after its `call` event',
+      ).toEqual([
         { tool_name: 'read_file', tool_use_id: 'read_two', tool_input: { path: 'two.txt' } },
       ])
     },

@@ -248,6 +248,9 @@ task('e4', () => {
 
     expect(toolNames(run.lastRequest), 'the skill tool should be offered').toContain('skill')
     const kept = names.filter((name) => holds(run.lastRequest, filler(4000, `body-of-${name}`)))
-    expect(kept.length, 'skills should keep at most a quarter of the window').toBeLessThanOrEqual(1)
+    expect(
+      kept.length,
+      `${kept.length} bodies were kept, and only 1 fits in a quarter of the window`,
+    ).toBeLessThanOrEqual(1)
   })
 })

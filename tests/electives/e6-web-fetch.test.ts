@@ -77,9 +77,9 @@ task('e6', () => {
     const run = await project().pipe(['Read them.', 'y', 'a', 'n'], script, DEFAULT)
 
     expect(
-      run.results.map(({ isError }) => isError),
+      run.results.map(({ isError }) => (isError ? 'refused' : 'fetched')),
       'yes covers one call, always covers the host, and another port is another host',
-    ).toEqual([false, false, false, true])
+    ).toEqual(['fetched', 'fetched', 'fetched', 'refused'])
     expect(other.hits, 'a refused host should get no request').toEqual([])
   })
 

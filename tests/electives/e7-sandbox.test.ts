@@ -53,7 +53,7 @@ task('e7', () => {
       "it's tea time $HOME",
     )
     expect(app.read('b.txt'), 'a command may write in the project').toContain(word)
-    expect(failed.text, 'mktemp should work').toContain(word)
+    expect(failed.text, 'a command should be able to use mktemp').toContain(word)
     expect(failed.text, 'the exit code should come back').toMatch(/code 7/)
   })
 

@@ -146,7 +146,10 @@ task('e8', () => {
     const app = project()
     const run = await app.ask('Hi.', [httpError(429), httpError(503), 'Hello.'], openai())
     expect(run.stdout, 'a rate limit and a server error should be retried').toContain('Hello.')
-    expect(run.stderr, 'the user should be told of a retry').toMatch(/429/)
+    expect(
+      run.stderr,
+      'a notice should name the 429. Is the client retrying by itself, unseen?',
+    ).toMatch(/429/)
 
     const usual = await app.ask('Hi.', () => httpError(500))
     const failed = await app.ask('Hi.', () => httpError(500), openai())

@@ -32,7 +32,9 @@ export function readmeOf(
     '',
     ...list('New, and worth reading for the idea', newFiles.filter(holdsIdea).map(link)),
     ...list(
-      'New plumbing, which you can skip',
+      milestone.isElective
+        ? "Given code. Read the files that your elective's page names"
+        : 'New plumbing, which you can skip',
       newFiles.filter((path) => !holdsIdea(path)).map(link),
     ),
     ...list('Changed', changes.map(link)),

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { bugs } from '../bugs/scratch.ts'
+import type { WrongProgram } from '../bugs/types.ts'
 import { UserError } from '../cli/errors.ts'
 import { stages } from '../course/index.ts'
 import type { Milestone, Stage, StageTask } from '../course/types.ts'
@@ -119,11 +120,14 @@ export const scratch: Proof = {
   },
 }
 
+/** In a student's copy the list is empty, and has no type of its own. */
+const wrongPrograms: WrongProgram[] = bugs
+
 export const mistakes: Proof = {
   summary: 'Each wrong from-scratch program fails the task that it breaks, with the right verdict',
   claims: (root, chosen) =>
     stagesOf(chosen).flatMap((stage) =>
-      bugs.flatMap(([id, mistake, find, replace, wanted = 'wrong']): Claim[] =>
+      wrongPrograms.flatMap(([id, mistake, find, replace, wanted = 'wrong']): Claim[] =>
         stage.tasks
           .filter((task) => task.id === id)
           .map((task) => ({

@@ -60,6 +60,11 @@ function fileNamed(folder: string, name: string): string | undefined {
   return entriesNamed(folder, name).find(isFile)
 }
 
+/** The instruction file of one folder, if it has any. */
+export function instructionsIn(folder: string): string[] {
+  return NAMES.flatMap((name) => fileNamed(folder, name) ?? []).slice(0, 1)
+}
+
 function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile()
 }
@@ -69,6 +74,7 @@ export function loadMemory(
   trusted: boolean,
   canRead: (file: string) => boolean,
   emit: Emit,
+  starts: string[] = findMemoryFiles(folders),
 ): Memory[] {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
   const loaded = new Set<string>()
@@ -90,7 +96,6 @@ export function loadMemory(
     return kept
   }
 
-  const starts = findMemoryFiles(folders)
   const memory = starts.flatMap((start) => {
     const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
     const load: Load = (file) => {

@@ -9,6 +9,7 @@ import { initCommand } from './commands/init.ts'
 import { mcpCommand } from './commands/mcp.ts'
 import { memoryCommand } from './commands/memory.ts'
 import { modeCommand } from './commands/mode.ts'
+import { modelCommands } from './commands/model.ts'
 import { planCommand } from './commands/plan.ts'
 import { undoCommand } from './commands/undo.ts'
 import { Compactor } from './context/compaction.ts'
@@ -18,9 +19,11 @@ import type { Emit } from './core/events.ts'
 import { startElectives } from './electives.ts'
 import { readExtensions, startMcp } from './extensions.ts'
 import { partsOf } from './features/feature.ts'
+import { completePath } from './interaction/attachments.ts'
 import { loadCommands } from './interaction/custom-commands.ts'
 import type { Io } from './interaction/io.ts'
 import type { Options } from './interaction/options.ts'
+import { showLastExchange } from './interaction/recap.ts'
 import type { App, Command } from './interaction/repl.ts'
 import { chooseSession } from './interaction/session-menu.ts'
 import type { Terminal } from './interaction/terminal.ts'
@@ -74,25 +77,33 @@ export async function createApp(
   function startAgain(): void {
     chat.session.close()
     for (const feature of features) feature.clear?.()
-    chat = startChat(services, new Session(folders, emit))
+    chat = startChat({ ...services, model: options.model }, new Session(folders, emit))
   }
 
   const commands: Command[] = [
     clearCommand(startAgain),
     modeCommand(policy),
+    ...modelCommands({ options, meter, compactor, current: () => chat.conversation }),
     initCommand(turn),
     memoryCommand(() => chat.memory, screen),
     planCommand(() => chat.plan),
     costCommand(meter),
     contextCommand(compactor, () => chat.conversation),
     compactCommand(compactor, () => chat.conversation, screen),
-    undoCommand(() => chat, cwd),
+    undoCommand(() => chat, cwd, terminal),
     mcpCommand(mcp.servers),
     ...partsOf(features, 'commands').flat(),
   ]
   return {
     banner: `${options.model} is working in ${cwd}, in ${policy.mode} mode.`,
     turn,
+    shell: (command, signal) => chat.shell(command, signal),
+    recap: () => showLastExchange(first.history, screen),
+    completePath: (line) => completePath(line, folders, policy.canRead),
+    status() {
+      const percent = Math.round((100 * compactor.size(chat.conversation)) / compactor.window)
+      return `${policy.mode} mode · ${options.model} · context ${percent}% full`
+    },
     commands: withCustom(commands, loadCommands(folders, settings.trusted, emit), turn, screen),
     info() {
       const tools = chat.tools.map(({ name }) => name)

@@ -1,6 +1,9 @@
 // The wiring of all that lasts for one conversation. /clear builds it again.
+import { FolderMemory } from './context/folder-memory.ts'
+import { gitSection } from './context/git.ts'
 import { loadMemory } from './context/memory.ts'
 import { subagentPrompt, surroundings, systemPrompt } from './context/prompt.ts'
+import { noticeRepeats } from './context/repeats.ts'
 import { type Run, runCall } from './core/calls.ts'
 import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
@@ -10,7 +13,10 @@ import { hooksFor, reportUnmatched } from './extensions.ts'
 import { type Feature, partsOf } from './features/feature.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
+import { withAttachments } from './interaction/attachments.ts'
 import type { App } from './interaction/repl.ts'
+import { runOwnCommand } from './interaction/shell-escape.ts'
+import { steering } from './interaction/steering.ts'
 import type { Terminal } from './interaction/terminal.ts'
 import { type Folders, projectDataDir } from './lib/folders.ts'
 import { ReadFileState } from './lib/read-file-state.ts'
@@ -29,6 +35,7 @@ export interface Services {
   cwd: string
   model: string
   maxTurns: number
+  maxOutput: number
   ask: Ask
   emit: Emit
   env: NodeJS.ProcessEnv
@@ -43,15 +50,20 @@ export interface Services {
 
 export function startChat(services: Services, session: Session) {
   const { cwd, maxTurns, ask, emit, env, terminal, policy, folders, settings, mcp } = services
-  const { features } = services
+  const { features, maxOutput } = services
   const { canRead } = policy
   policy.forget()
   const readFileState = new ReadFileState()
   readFileState.isResumed = session.history.length > 0
   const outputDir = projectDataDir('output', folders)
-  const memory = loadMemory(folders, settings.trusted, canRead, emit)
+  const { trusted } = settings
+  const load = (files?: string[]) => loadMemory(folders, trusted, canRead, emit, files)
+  const memory = load()
+  const folderMemory = new FolderMemory(folders, memory, load)
   const base = systemPrompt(surroundings(cwd), memory) + savedOutputSection(outputDir)
-  const system = [base, ...partsOf(features, 'system')].join('\n\n')
+  // The status changes most often, so it goes last.
+  const git = gitSection({ cwd, env, trusted, canRead })
+  const system = [base, ...partsOf(features, 'system'), git].join('\n\n')
   const plan = new Plan()
   const undo = new Undo()
   const hooks = hooksFor(session, services)
@@ -66,16 +78,23 @@ export function startChat(services: Services, session: Session) {
   reportUnmatched(tools, services)
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
-  conversation.pinned = () => plan.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
+  conversation.pinned = () =>
+    plan.pinned() + folderMemory.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
 
-  const turn: App['turn'] = (prompt, interrupt) => {
+  const deprecated = { seen: readFileState, kept: outputDir }
+  const place = { ...folders, env, readFileState, outputDir, maxOutput, canRead, ...deprecated }
+  const turn: App['turn'] = async (prompt, interrupt) => {
     undo.startTurn()
     const signal = hooks.startTurn(interrupt)
-    const deprecated = { seen: readFileState, kept: outputDir }
-    const ctx = { ...folders, signal, env, readFileState, outputDir, canRead, ...deprecated }
-    const run: Run = (call) => runCall(call, tools, ctx)
-    const agent = { conversation, ask, run, emit, signal, maxTurns }
-    return hookedTurn(prompt, chain(partsOf(features, 'agent'))(agent), hooks)
+    const run: Run = (call) => runCall(call, tools, { ...place, signal })
+    const agent = folderMemory.wrap({ conversation, ask, run, emit, signal, maxTurns })
+    // Piped text may come from anyone, so only a person at the keyboard can attach a file.
+    const isTyped = terminal.canAsk && terminal.isInteractive
+    const attach = async (text: string) => (isTyped ? withAttachments(text, agent, folders) : text)
+    const layers = [steering(terminal, hooks, attach), noticeRepeats, ...partsOf(features, 'agent')]
+    return hookedTurn(await attach(prompt), chain(layers)(agent), hooks)
   }
-  return { turn, memory, conversation, plan, session, undo, tools }
+  const shell: App['shell'] = (command, signal) =>
+    runOwnCommand(command, conversation, terminal.screen, { ...place, signal, toolCallId: '' })
+  return { turn, shell, memory, conversation, plan, session, undo, tools }
 }

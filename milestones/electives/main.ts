@@ -7,20 +7,20 @@ import { explain } from './core/errors.ts'
 import { editing } from './interaction/editing.ts'
 import { Headless } from './interaction/headless.ts'
 import type { Io } from './interaction/io.ts'
-import { HELP, parseOptions } from './interaction/options.ts'
+import { HELP, parseOptions, VERSION } from './interaction/options.ts'
 import { withPiped } from './interaction/piped.ts'
 import { type App, attempt, expand, repl } from './interaction/repl.ts'
 import { Terminal } from './interaction/terminal.ts'
 import { projectDataDir } from './lib/folders.ts'
 
 export async function main(io: Io): Promise<number> {
-  const terminal = new Terminal(io)
+  const terminal = await Terminal.open(io)
   const { screen } = terminal
   let opened: App | undefined
   try {
     const options = parseOptions(io)
-    if (options.help) {
-      terminal.screen.print(HELP)
+    if (options.help || options.version) {
+      terminal.screen.print(options.help ? HELP : `mini-agent ${VERSION}`)
       return 0
     }
     const { prompt, format, cwd } = options
@@ -29,8 +29,9 @@ export async function main(io: Io): Promise<number> {
     opened = app
     if (prompt === undefined) {
       const names = app.commands.map(({ name }) => name)
-      terminal.use(editing(names, `${projectDataDir('history', { cwd, home: io.home })}.json`))
-      return await repl(app, terminal)
+      const history = `${projectDataDir('history', { cwd, home: io.home })}.json`
+      terminal.use(editing(names, history, app.completePath))
+      return await repl(app, terminal, options.opening)
     }
     return await attempt(async (signal) => {
       const whole = await withPiped(expand(prompt, app.commands, screen), { ...io, screen, signal })

@@ -2,11 +2,8 @@
 import { FolderMemory } from './context/folder-memory.ts'
 import { gitSection } from './context/git.ts'
 import { loadMemory } from './context/memory.ts'
-import { noticeRepeats } from './context/repeats.ts'
-import { withAttachments } from './interaction/attachments.ts'
-import { runOwnCommand } from './interaction/shell-escape.ts'
-import { steering } from './interaction/steering.ts'
 import { subagentPrompt, surroundings, systemPrompt } from './context/prompt.ts'
+import { noticeRepeats } from './context/repeats.ts'
 import { type Run, runCall } from './core/calls.ts'
 import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
@@ -16,7 +13,10 @@ import { hooksFor, reportUnmatched } from './extensions.ts'
 import { type Feature, partsOf } from './features/feature.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
+import { withAttachments } from './interaction/attachments.ts'
 import type { App } from './interaction/repl.ts'
+import { runOwnCommand } from './interaction/shell-escape.ts'
+import { steering } from './interaction/steering.ts'
 import type { Terminal } from './interaction/terminal.ts'
 import { type Folders, projectDataDir } from './lib/folders.ts'
 import { ReadFileState } from './lib/read-file-state.ts'
@@ -78,7 +78,8 @@ export function startChat(services: Services, session: Session) {
   reportUnmatched(tools, services)
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
-  conversation.pinned = () => plan.pinned() + folderMemory.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
+  conversation.pinned = () =>
+    plan.pinned() + folderMemory.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
 
   const deprecated = { seen: readFileState, kept: outputDir }
   const place = { ...folders, env, readFileState, outputDir, maxOutput, canRead, ...deprecated }

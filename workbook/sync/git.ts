@@ -21,7 +21,9 @@ export function recall(root: string, name: string): string | undefined {
 
 /** The hash of each version of a file that was ever committed on this branch. */
 export function committedVersions(root: string, path: string): string[] {
-  const log = git(root, ['log', '-m', '--full-history', '--format=', '--raw', '--no-abbrev', '--', path]) ?? ''
+  const log =
+    git(root, ['log', '-m', '--full-history', '--format=', '--raw', '--no-abbrev', '--', path]) ??
+    ''
   return [...log.matchAll(/^:\d+ \d+ \w+ (\w{12})/gm)].map(([, hash]) => hash)
 }
 

@@ -32,28 +32,36 @@ export class Meter {
   /** Undefined for a model whose price we do not know. */
   dollars: number | undefined
   readonly usage = { ...NO_USAGE }
-  readonly #price: (typeof PRICES)[number] | undefined
-  readonly #longRate: number
+  #price: (typeof PRICES)[number] | undefined
+  #longRate = 1
   readonly #cap: number
 
   constructor(model: string, cap = Infinity) {
-    this.#price = PRICES.find(([pattern]) => pattern.test(model))
-    this.#longRate = LONG_PROMPT.model.test(model) ? LONG_PROMPT.rate : 1
     this.#cap = cap
-    this.dollars = this.#price && 0
-    if (!this.#price && cap < Infinity) {
+    this.use(model)
+  }
+
+  /** Counts at this model's price from now on. */
+  use(model: string): void {
+    const price = PRICES.find(([pattern]) => pattern.test(model))
+    if (!price && this.#cap < Infinity) {
       throw new Error(`The price of ${model} is unknown. Use --max-turns in place of --max-cost.`)
     }
+    this.#price = price
+    this.#longRate = LONG_PROMPT.model.test(model) ? LONG_PROMPT.rate : 1
+    if (this.requests === 0) this.dollars = price && 0
   }
 
   #count(usage?: Partial<Anthropic.Usage>): void {
     const [input, written, read, output] = COUNTS.map((key) => usage?.[key] ?? 0)
     for (const key of COUNTS) this.usage[key] += usage?.[key] ?? 0
-    if (!this.#price) return
+    // One request at an unknown price makes the total unknown for good.
+    if (!this.#price) this.dollars = undefined
+    if (!this.#price || this.dollars === undefined) return
     const [, perInput, perOutput, perRead] = this.#price
     const sent = (input + written * CACHE_WRITE_RATE) * perInput + read * perRead
     const rate = input + written + read > LONG_PROMPT.tokens ? this.#longRate : 1
-    this.dollars = (this.dollars ?? 0) + ((sent + output * perOutput) * rate) / 1e6
+    this.dollars += ((sent + output * perOutput) * rate) / 1e6
   }
 
   wrap: Middleware<Ask> = (ask) => async (conversation, signal, emit) => {

@@ -60,15 +60,22 @@ function fileNamed(folder: string, name: string): string | undefined {
   return entriesNamed(folder, name).find(isFile)
 }
 
+/** The instruction file of one folder, if it has any. */
+export function instructionsIn(folder: string): string[] {
+  return NAMES.flatMap((name) => fileNamed(folder, name) ?? []).slice(0, 1)
+}
+
 function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile()
 }
 
+/** `only` are files to load in place of the usual ones. */
 export function loadMemory(
   folders: Folders,
   trusted: boolean,
   canRead: (file: string) => boolean,
   emit: Emit,
+  only?: string[],
 ): Memory[] {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
   const loaded = new Set<string>()
@@ -90,7 +97,7 @@ export function loadMemory(
     return kept
   }
 
-  const starts = findMemoryFiles(folders)
+  const starts = only ?? findMemoryFiles(folders)
   const memory = starts.flatMap((start) => {
     const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
     const load: Load = (file) => {
@@ -105,6 +112,7 @@ export function loadMemory(
     }
     return withImports(start, load, folders.home)
   })
+  if (only) return memory
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
   const beside = [...new Set([join(folders.home, '.agent'), ...starts.map(dirname)])].flatMap(
     namedIn,

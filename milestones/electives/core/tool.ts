@@ -20,6 +20,8 @@ export interface ToolContext {
   outputDir: string
   /** @deprecated The earlier name of `outputDir`. */
   kept: string
+  /** How many characters of a command's output the model gets. */
+  maxOutput?: number
   /** For a tool that comes across files that its input did not name. */
   canRead(file: string): boolean
   toolCallId: string

@@ -1,4 +1,4 @@
-// Comforts at the prompt: Tab completes a command, and Up recalls lines from earlier sessions.
+// Comforts at the prompt: Tab completes a command or a path, and Up recalls earlier messages.
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
 import { writeAtomic } from '../lib/atomic-write.ts'
@@ -8,17 +8,22 @@ export const HISTORY_SIZE = 500
 
 const stored = z.object({ version: z.literal(1), lines: z.array(z.string()) })
 
+/** What could stand in place of `word`, which ends the line. */
+export type Completion = [matches: string[], word: string]
+type CompletePath = (line: string) => Completion | undefined
+
 export interface Editing {
-  complete(line: string): [matches: string[], line: string]
+  complete(line: string): Completion
   /** Newest first, as readline has it. */
   history: string[]
   remember(line: string): void
 }
 
-export function editing(commands: string[], file: string): Editing {
+export function editing(commands: string[], file: string, completePath: CompletePath): Editing {
   const names = ['help', ...commands, 'exit'].map((name) => `/${name}`)
   return {
-    complete: (line) => [line ? names.filter((name) => name.startsWith(line)) : [], line],
+    complete: (line) =>
+      completePath(line) ?? [line ? names.filter((name) => name.startsWith(line)) : [], line],
     history: readHistory(file) ?? [],
     remember(line) {
       // Read afresh: another agent in this folder may have added lines of its own.

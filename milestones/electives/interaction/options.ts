@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { parseMode } from '../permissions/policy.ts'
 import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
+import { MAX_BASH_CHARS } from '../tools/output.ts'
 import { FORMATS, type Format } from './headless.ts'
 import type { Io } from './io.ts'
 
@@ -11,15 +12,22 @@ const DEFAULT_MODEL = 'claude-sonnet-5-6'
 const DEFAULT_MAX_TOKENS = 32_000
 const DEFAULT_MAX_TURNS = 100
 const MIN_CONTEXT_WINDOW = 4000
+const MIN_OUTPUT_CHARS = 200
 
-export const HELP = `Usage: mini-agent [flags]
+export const VERSION = '0.1.0'
+export const EFFORTS = ['default', 'low', 'medium', 'high', 'xhigh', 'max'] as const
+
+export const HELP = `Usage: mini-agent [flags] ["first prompt"]
 
   -p, --print PROMPT       Answer one prompt and exit
   --model ID               The model (default: ANTHROPIC_MODEL, else ${DEFAULT_MODEL})
+  --effort LEVEL           How hard it works: ${EFFORTS.slice(1).join(', ')} (default: the model's)
+  --thinking               Show a summary of its thinking
   --max-tokens N           The longest reply, in tokens (default: ${DEFAULT_MAX_TOKENS})
   --idle-timeout S         Give up on a model that is silent this long (default: ${DEFAULT_IDLE_SECONDS} seconds)
   --cwd DIR                The folder to work in (default: this one)
   --max-turns N            The most requests for one prompt (default: ${DEFAULT_MAX_TURNS})
+  --max-output CHARS       How much of a command's output the model gets (default: ${MAX_BASH_CHARS})
   --mode MODE              What needs no approval: default (reads), accept-edits, yolo (all).
                            In plan mode, nothing is changed until you approve a plan
   --sandbox                Confine commands to this folder, with no network, and run them unasked
@@ -30,6 +38,7 @@ export const HELP = `Usage: mini-agent [flags]
   -c, --continue           Go on with this folder's latest session
   --resume [ID]            Go on with that session, or choose one from a list
   --output-format FORMAT   With -p: ${FORMATS.join(', ')} (default: text)
+  -v, --version            Show the version
   -h, --help               Show this
 
 The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server from ANTHROPIC_BASE_URL.`
@@ -37,6 +46,9 @@ The key comes from ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and the server fro
 const FLAGS = {
   print: { type: 'string', short: 'p' },
   model: { type: 'string' },
+  effort: { type: 'string' },
+  thinking: { type: 'boolean' },
+  'max-output': { type: 'string' },
   'max-tokens': { type: 'string' },
   'idle-timeout': { type: 'string' },
   cwd: { type: 'string' },
@@ -52,6 +64,7 @@ const FLAGS = {
   'output-format': { type: 'string' },
   // Scripts for Claude Code must pass it with stream-json. We always show that much.
   verbose: { type: 'boolean' },
+  version: { type: 'boolean', short: 'v' },
   help: { type: 'boolean', short: 'h' },
 } as const
 
@@ -59,10 +72,19 @@ export type Options = ReturnType<typeof parseOptions>
 
 export function parseOptions(io: Io) {
   const flags = readFlags(io.argv)
+  // With a pipe for input, each of its lines would be taken for another prompt.
+  if (!io.stdin.isTTY) flags.print ??= flags.opening
+  if (flags.provider && provider(flags.provider) === 'openai' && (flags.effort || flags.thinking)) {
+    throw new Error('--effort and --thinking need --provider anthropic. Leave them out.')
+  }
   return {
+    opening: flags.opening,
     prompt: flags.print,
     model: flags.model || io.env.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL,
     maxTokens: count('--max-tokens', flags['max-tokens']) ?? DEFAULT_MAX_TOKENS,
+    effort: parseEffort(flags.effort ?? 'default'),
+    thinking: flags.thinking ?? false,
+    maxOutput: outputSize(flags['max-output']),
     idleSeconds: count('--idle-timeout', flags['idle-timeout']),
     cwd: folder(resolve(io.cwd, flags.cwd ?? '.')),
     maxTurns: count('--max-turns', flags['max-turns']) ?? DEFAULT_MAX_TURNS,
@@ -75,6 +97,7 @@ export function parseOptions(io: Io) {
     continue: flags.continue ?? false,
     resume: flags.resume?.trim(),
     format: format(flags['output-format'] ?? 'text', flags.print),
+    version: flags.version ?? false,
     help: flags.help ?? false,
   }
 }
@@ -97,8 +120,9 @@ function readFlags(argv: string[]) {
     })
     const words = [...positionals, ...args.filter(isDashed)]
     if (values.print === '') values.print = words.shift() ?? ''
-    if (words.length === 0) return values
-    throw new Error(`Unexpected argument '${words[0]}'. Put a prompt in quotes, after -p`)
+    const opening = values.print === undefined ? words.shift() : undefined
+    if (words.length === 0) return { ...values, opening }
+    throw new Error(`Unexpected argument '${words[0]}'. Put the whole prompt in quotes`)
   } catch (error) {
     const [problem] = (error as Error).message.split(/\. To specify|\.$/)
     throw new Error(`${problem}. See --help for the flags.`)
@@ -128,6 +152,20 @@ function windowSize(text: string | undefined): number | undefined {
   const tokens = count('--context-window', text)
   if (tokens === undefined || tokens >= MIN_CONTEXT_WINDOW) return tokens
   throw new Error(`--context-window takes at least ${MIN_CONTEXT_WINDOW} tokens, not ${tokens}.`)
+}
+
+function outputSize(text: string | undefined): number {
+  const chars = count('--max-output', text) ?? MAX_BASH_CHARS
+  if (chars >= MIN_OUTPUT_CHARS && chars <= MAX_BASH_CHARS) return chars
+  const range = `${MIN_OUTPUT_CHARS} to ${MAX_BASH_CHARS} characters`
+  throw new Error(`--max-output takes ${range}, not ${chars}. The rest is saved in a file.`)
+}
+
+/** Undefined leaves it to the model. */
+export function parseEffort(text: string) {
+  const level = EFFORTS.find((each) => each === text.trim().toLowerCase())
+  if (!level) throw new Error(`There is no "${text}" effort. Choose one of: ${EFFORTS.join(', ')}.`)
+  return level === 'default' ? undefined : level
 }
 
 function dollars(text: string | undefined): number | undefined {

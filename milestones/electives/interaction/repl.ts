@@ -1,6 +1,7 @@
 // Read a line, answer it, repeat. A line is a slash command or a prompt for the model.
 import { explain } from '../core/errors.ts'
 import type { Stop } from '../core/reply.ts'
+import type { Completion } from './editing.ts'
 import type { Info } from './headless.ts'
 import type { Screen } from './screen.ts'
 import type { Terminal } from './terminal.ts'
@@ -20,6 +21,13 @@ export interface App {
   info(): Info
   close(): Promise<void>
   turn(prompt: string, signal: AbortSignal): Promise<Stop>
+  /** Runs a command of the person's own. */
+  shell(command: string, signal: AbortSignal): Promise<Stop>
+  /** Shows where a resumed conversation left off. */
+  recap(): void
+  /** A line for above the prompt. */
+  status(): string
+  completePath(line: string): Completion | undefined
 }
 
 type Work = (signal: AbortSignal) => Promise<Stop>
@@ -30,6 +38,14 @@ export const WHY_IT_STOPPED: Record<Exclude<Stop, 'done'>, string> = {
   interrupted: 'Interrupted.',
   max_turns: 'Stopped at the turn limit. Ask the model to go on, or raise --max-turns.',
 }
+
+const KEYS = `
+
+@path       Attach a file or a folder. Tab completes it
+!command    Run a command yourself, and share its output
+Enter       While the agent works, queue a message for its next step
+Esc         Interrupt, and get queued messages back
+Ctrl-J      Start a new line. So do Alt-Enter, and \\ before Enter`
 
 /** `/clear` is a command, but `/srv/app.log is empty` is a prompt. */
 export function parseCommand(line: string): { name: string; args: string } | undefined {
@@ -45,19 +61,24 @@ export function expand(line: string, commands: Command[], screen?: Screen): stri
   return prompt ?? line
 }
 
-export async function repl(app: App, terminal: Terminal): Promise<number> {
-  const { screen } = terminal
+export async function repl(app: App, terminal: Terminal, opening?: string): Promise<number> {
+  const { screen, isInteractive } = terminal
   screen.note(`${app.banner} Type /help for the commands.`)
-  while (true) {
-    const line = (await terminal.read())?.trim()
+  if (isInteractive) app.recap()
+  if (opening) screen.note(`\n> ${opening}`, 'reset')
+  for (let given = opening; ; given = undefined) {
+    const line = (given ?? (await terminal.read(app.status)))?.trim()
     if (line === undefined) return terminal.exitCode ?? 0
     if (line === '') continue
 
     const { name, args = '' } = parseCommand(line) ?? {}
     const command = app.commands.find((command) => command.name === name)
-    if (name === undefined) await attempt((signal) => app.turn(line, signal), terminal)
+    // Never for piped text, which may come from anyone.
+    if (isInteractive && line.startsWith('!'))
+      await attempt((signal) => app.shell(line.slice(1).trim(), signal), terminal)
+    else if (name === undefined) await attempt((signal) => app.turn(line, signal), terminal)
     else if (name === 'exit') return 0
-    else if (name === 'help') screen.print(helpFor(app.commands))
+    else if (name === 'help') screen.print(helpFor(app.commands) + (isInteractive ? KEYS : ''))
     else if (command) await attempt(workOf(command, args, screen), terminal)
     else screen.error(`There is no /${name} command. Type /help to list them.`)
   }

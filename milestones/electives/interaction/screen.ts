@@ -25,6 +25,7 @@ export class Screen {
   readonly #io: Io
   #midLine = false
   #isTextOver = false
+  #thinking = ''
 
   constructor(io: Io) {
     this.#io = io
@@ -36,6 +37,11 @@ export class Screen {
 
   show = (event: AgentEvent, indent = ''): void => {
     const note = (text: string, style: Style) => this.note(text.replace(/^/gm, indent), style)
+    if (event.type === 'thinking' && !indent) this.#thinking += event.text
+    else if (this.#thinking) {
+      this.note(this.#thinking.trim().replace(/^/gm, '┊ '))
+      this.#thinking = ''
+    }
     // A subagent's words are for the agent that sent it, and not part of the answer.
     if (event.type === 'text' && !indent) this.#stream(event.text)
     if (event.type === 'calling') this.#isTextOver = true

@@ -3,7 +3,10 @@ import { constants } from 'node:os'
 import type { Editing } from './editing.ts'
 import type { Io, SignalName } from './io.ts'
 import { Keyboard } from './keyboard.ts'
+import type { LiveKeyboard } from './live/keyboard.ts'
 import { Screen } from './screen.ts'
+
+type Live = typeof import('./live/index.ts')
 
 export class Terminal {
   readonly screen: Screen
@@ -11,20 +14,48 @@ export class Terminal {
   exitCode: number | undefined
   readonly #io: Io
   readonly #quit = new AbortController()
-  #keyboard: Keyboard | undefined
+  readonly #openLive: (() => LiveKeyboard) | undefined
+  #keyboard: Keyboard | LiveKeyboard | undefined
+  /** The same keyboard, if it is one that listens while the agent works. */
+  #live: LiveKeyboard | undefined
   #work: AbortController | undefined
   #warned = false
 
-  constructor(io: Io) {
+  /** Output that is piped, redirected or JSON stays plain. */
+  static async open(io: Io): Promise<Terminal> {
+    const isForProgram = io.argv.some((arg) => arg.startsWith('--output-format'))
+    const canDraw = io.stdout.isTTY && io.stderr.isTTY && io.env.TERM !== 'dumb' && !isForProgram
+    return new Terminal(io, canDraw ? await import('./live/index.ts') : undefined)
+  }
+
+  constructor(io: Io, live?: Live) {
     this.#io = io
-    this.screen = new Screen(io)
+    const screen = live && new live.LiveScreen(io)
+    this.screen = screen ?? new Screen(io)
+    const handlers = {
+      ctrlC: () => this.#interrupt('SIGINT'),
+      escape: () => this.#stopWork(),
+      typed: () => {
+        this.#warned = false
+      },
+    }
+    if (screen && io.stdin.isTTY) this.#openLive = () => new live.LiveKeyboard(io, screen, handlers)
     io.onInterrupt((name) => this.#interrupt(name))
   }
 
   /** The next thing that the person says, or undefined when it is time to quit. */
-  read(): Promise<string | undefined> {
+  read(status?: () => string): Promise<string | undefined> {
     this.#warned = false
-    return this.#open().read('> ', this.#quit.signal)
+    return this.#open().read('> ', this.#quit.signal, this.#live && status?.())
+  }
+
+  /** The oldest message that was entered during this turn. Piped lines never count: they wait. */
+  get queued(): string | undefined {
+    return this.#live?.queue[0]
+  }
+
+  takeQueued(): void {
+    this.#live?.take()
   }
 
   use(editing: Editing): void {
@@ -67,13 +98,20 @@ export class Terminal {
     this.#keyboard?.close()
   }
 
-  #open(): Keyboard {
-    this.#keyboard ??= new Keyboard(this.#io, () => this.#interrupt('SIGINT'))
+  #stopWork(): void {
+    if (!this.#work) return
+    this.#work.abort()
+    this.#live?.unqueue()
+  }
+
+  #open(): Keyboard | LiveKeyboard {
+    this.#live ??= this.#openLive?.()
+    this.#keyboard ??= this.#live ?? new Keyboard(this.#io, () => this.#interrupt('SIGINT'))
     return this.#keyboard
   }
 
   #interrupt(name: SignalName): void {
-    this.#work?.abort()
+    this.#stopWork()
     if (name === 'SIGINT' && this.#work) return
     // A spare Ctrl-C, meant for a reply that has just ended, must not end the conversation.
     if (name === 'SIGINT' && this.#keyboard && !this.#warned) {

@@ -60,6 +60,20 @@ export class Undo {
     },
   })
 
+  /** What `run` would do to each file, without doing it. */
+  foresee(): Outcome {
+    const outcome: Outcome = new Map()
+    const earlier = new Map<string, Buffer | undefined>()
+    const changes = this.#turns.findLast((turn) => turn.length > 0) ?? []
+    for (const { file, before, after } of changes.toReversed()) {
+      const bytes = earlier.has(file) ? earlier.get(file) : bytesOf(file)
+      const isLeft = outcome.get(file) === 'left' || !isDeepStrictEqual(bytes, after)
+      outcome.set(file, isLeft ? 'left' : 'restored')
+      earlier.set(file, before)
+    }
+    return outcome
+  }
+
   /** Undoes the last turn that wrote anything. */
   run(): Outcome {
     const changes = this.#turns.findLast((turn) => turn.length > 0) ?? []

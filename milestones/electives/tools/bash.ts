@@ -3,11 +3,11 @@ import { spawn } from 'node:child_process'
 import { z } from 'zod'
 import { defineTool, type ToolContext } from '../core/tool.ts'
 import { drained, type Exit, exited, killGroup } from '../lib/processes.ts'
-import { MAX_OUTPUT_CHARS, Output } from './output.ts'
+import { Output } from './output.ts'
 import { LAST_FAILURE, saveOutput } from './saved-output.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
-const MAX_TIMEOUT_MS = 600_000
+export const MAX_TIMEOUT_MS = 600_000
 /** Linux takes no argument longer than 128 KiB. */
 const MAX_COMMAND_BYTES = 128_000
 const fitsInArgument = (line: string): boolean => Buffer.byteLength(line) <= MAX_COMMAND_BYTES
@@ -63,7 +63,7 @@ export const bashTool = defineTool({
   description: `Run a shell command, such as a test, a build or git. To read, search or change files, use the file tools.
 Each call gets a fresh shell in the working folder, so cd and variables do not carry over.
 It has no input, and anything left in the background is killed when the command ends.
-Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output are shown, with the path of a file that holds the rest.`,
+Of a long output, only the start and the end are shown, with the path of a file that holds the rest.`,
   risk: 'execute',
   schema: z.object({
     command: z.string().min(1).refine(fitsInArgument, TOO_LONG).describe('A line of bash'),
@@ -73,7 +73,7 @@ Past ${MAX_OUTPUT_CHARS} characters, only the start and the end of the output ar
   async execute({ command, timeout_ms }, ctx) {
     // An abort listener never hears of an abort that came before it.
     ctx.signal.throwIfAborted()
-    const output = new Output()
+    const output = new Output(ctx.maxOutput)
     const failure = failureOf(await runShell(command, timeout_ms, output, ctx), timeout_ms)
     const file = output.isCut ? saveOutput(ctx.outputDir, command, output.whole) : undefined
     if (failure) saveOutput(ctx.outputDir, command, `${output.whole}\n[${failure}]`, LAST_FAILURE)

@@ -4,7 +4,8 @@ import type { Readable } from 'node:stream'
 import { stripVTControlCharacters } from 'node:util'
 
 export const MAX_OUTPUT_CHARS = 2000
-const HALF = MAX_OUTPUT_CHARS / 2
+/** For bash. A result holds 30,000, and the exit code and the saved output's path must fit too. */
+export const MAX_BASH_CHARS = 29_000
 /** Small enough, at three bytes a character, for read_file to open. */
 const MAX_SAVED_CHARS = 3_000_000
 
@@ -13,6 +14,11 @@ export class Output {
   #tail = ''
   #length = 0
   #saved = ''
+  readonly #half: number
+
+  constructor(maxChars: number = MAX_OUTPUT_CHARS) {
+    this.#half = Math.floor(maxChars / 2)
+  }
 
   /** Takes in all that a stream produces. */
   collect(stream: Readable): void {
@@ -21,15 +27,15 @@ export class Output {
   }
 
   add(text: string): void {
-    const room = HALF - this.#head.length
+    const room = this.#half - this.#head.length
     this.#head += text.slice(0, room)
-    this.#tail = (this.#tail + text.slice(room).slice(-HALF)).slice(-HALF)
+    this.#tail = (this.#tail + text.slice(room).slice(-this.#half)).slice(-this.#half)
     this.#length += text.length
     if (this.#saved.length < MAX_SAVED_CHARS) this.#saved += text
   }
 
   get isCut(): boolean {
-    return this.#length > MAX_OUTPUT_CHARS
+    return this.#length > 2 * this.#half
   }
 
   /** As much as a file should hold. */
@@ -41,7 +47,7 @@ export class Output {
 
   /** `file` is where the whole of it was saved. */
   toString(file?: string): string {
-    const cut = this.#length - MAX_OUTPUT_CHARS
+    const cut = this.#length - 2 * this.#half
     if (cut <= 0) return stripVTControlCharacters(this.#head + this.#tail)
     const where = file ? `read or search ${file}` : 'send the output to a file and read that'
     const note = `[${cut} characters cut. To see them, ${where}.]`

@@ -1,5 +1,6 @@
 // /undo: rolls back the last turn's file edits, and tells the model.
 import { agentNote, type Conversation } from '../core/conversation.ts'
+import type { Stop } from '../core/reply.ts'
 import type { Command } from '../interaction/repl.ts'
 import type { Terminal } from '../interaction/terminal.ts'
 import { showPath } from '../lib/paths.ts'
@@ -10,7 +11,7 @@ type Chat = { undo: Undo; conversation: Conversation }
 export const undoCommand = (chat: () => Chat, cwd: string, terminal: Terminal): Command => ({
   name: 'undo',
   help: "Take back the last turn's file edits (not what its commands did)",
-  async run(_, signal) {
+  async run(_, signal): Promise<Stop> {
     const { screen } = terminal
     const foreseen = [...chat().undo.foresee()]
     const named = (wanted: string) =>

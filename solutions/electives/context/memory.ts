@@ -69,12 +69,13 @@ function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile()
 }
 
+/** `only` are files to load in place of the usual ones. */
 export function loadMemory(
   folders: Folders,
   trusted: boolean,
   canRead: (file: string) => boolean,
   emit: Emit,
-  starts: string[] = findMemoryFiles(folders),
+  only?: string[],
 ): Memory[] {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
   const loaded = new Set<string>()
@@ -96,6 +97,7 @@ export function loadMemory(
     return kept
   }
 
+  const starts = only ?? findMemoryFiles(folders)
   const memory = starts.flatMap((start) => {
     const mayLeave = trusted || dirname(start) === join(folders.home, '.agent')
     const load: Load = (file) => {
@@ -110,6 +112,7 @@ export function loadMemory(
     }
     return withImports(start, load, folders.home)
   })
+  if (only) return memory
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
   const beside = [...new Set([join(folders.home, '.agent'), ...starts.map(dirname)])].flatMap(
     namedIn,

@@ -4,6 +4,8 @@ import type { Call, Result } from './calls.ts'
 
 export type AgentEvent =
   | { type: 'text'; text: string }
+  /** A piece of the summary of the model's thinking, if the user has asked to see it. */
+  | { type: 'thinking'; text: string }
   | { type: 'notice'; text: string }
   | { type: 'call'; call: Call }
   | { type: 'result'; result: Result }

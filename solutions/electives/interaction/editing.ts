@@ -22,7 +22,8 @@ export interface Editing {
 export function editing(commands: string[], file: string, completePath: CompletePath): Editing {
   const names = ['help', ...commands, 'exit'].map((name) => `/${name}`)
   return {
-    complete: (line) => completePath(line) ?? [line ? names.filter((name) => name.startsWith(line)) : [], line],
+    complete: (line) =>
+      completePath(line) ?? [line ? names.filter((name) => name.startsWith(line)) : [], line],
     history: readHistory(file) ?? [],
     remember(line) {
       // Read afresh: another agent in this folder may have added lines of its own.

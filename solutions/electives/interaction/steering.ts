@@ -22,7 +22,8 @@ export function steering(terminal: Terminal, hooks: Hooks, prepare: Prepare): Mi
     signal.throwIfAborted()
     terminal.takeQueued()
     if (block !== undefined) emit({ type: 'notice', text: `A hook blocked this prompt. ${block}` })
-    else conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
+    else
+      conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
   }
 
   return (agent) => ({

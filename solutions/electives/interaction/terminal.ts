@@ -21,9 +21,10 @@ export class Terminal {
   #work: AbortController | undefined
   #warned = false
 
-  /** Output that is piped or redirected stays plain. */
+  /** Output that is piped, redirected or JSON stays plain. */
   static async open(io: Io): Promise<Terminal> {
-    const canDraw = io.stdout.isTTY && io.stderr.isTTY && io.env.TERM !== 'dumb'
+    const isForProgram = io.argv.some((arg) => arg.startsWith('--output-format'))
+    const canDraw = io.stdout.isTTY && io.stderr.isTTY && io.env.TERM !== 'dumb' && !isForProgram
     return new Terminal(io, canDraw ? await import('./live/index.ts') : undefined)
   }
 

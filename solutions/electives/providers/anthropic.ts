@@ -12,7 +12,14 @@ import { watchEvents } from './stream.ts'
 export const DEFAULT_IDLE_SECONDS = 600
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
-type ModelOptions = { model: string; maxTokens: number; idleSeconds?: number }
+interface ModelOptions {
+  model: string
+  maxTokens: number
+  idleSeconds?: number
+  effort?: Anthropic.OutputConfig['effort']
+  /** By default a thinking block holds a signature and no text. */
+  thinking?: boolean
+}
 type Request = { client: Anthropic; params: Anthropic.MessageStreamParams; idleSeconds: number }
 
 export function connect(env: NodeJS.ProcessEnv): Anthropic {
@@ -34,10 +41,18 @@ export function connect(env: NodeJS.ProcessEnv): Anthropic {
 }
 
 export function askModel(client: Anthropic, options: ModelOptions): Ask {
-  const { model, maxTokens, idleSeconds = DEFAULT_IDLE_SECONDS } = options
   return async ({ setup, messages }, signal, emit) => {
+    // Read for each request, since /model and the like change them.
+    const { model, maxTokens, idleSeconds = DEFAULT_IDLE_SECONDS, effort, thinking } = options
     const prompt = withCacheBreakpoints(setup.system, messages)
-    const params = { model, max_tokens: maxTokens, tools: setup.tools, ...prompt }
+    const params: Request['params'] = {
+      model,
+      max_tokens: maxTokens,
+      tools: setup.tools,
+      ...prompt,
+    }
+    if (effort) params.output_config = { effort }
+    if (thinking) params.thinking = { type: 'adaptive', display: 'summarized' }
     const once = () => requestOnce({ client, params, idleSeconds }, signal, emit)
     const reply = repairReply(await withRetries(once, signal, emit), messages)
     if (stopOf(reply) === 'done' && sendable(reply.content).length === 0) {
@@ -52,7 +67,8 @@ async function requestOnce(request: Request, signal: AbortSignal, emit: Emit): P
   const idle = new AbortController()
   const timer = setTimeout(() => idle.abort(), Math.min(idleSeconds * 1000, LONGEST_TIMER_MS))
   const usage: Partial<Anthropic.Usage> = {}
-  const watch = watchEvents((reported, isCall) => {
+  const watch = watchEvents((reported, isCall, thinking) => {
+    if (thinking && params.thinking) emit({ type: 'thinking', text: thinking })
     if (isCall) emit({ type: 'calling' })
     timer.refresh()
     Object.assign(usage, reported)

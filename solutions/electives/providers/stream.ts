@@ -2,7 +2,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import type { Middleware } from '@anthropic-ai/sdk/core/middleware'
 
-type OnEvent = (usage?: Partial<Anthropic.Usage>, isCall?: boolean) => void
+type OnEvent = (usage?: Partial<Anthropic.Usage>, isCall?: boolean, thinking?: string) => void
 
 /** Calls `onEvent` for each event but a ping, with its usage if it has any. */
 export function watchEvents(onEvent: OnEvent): Middleware {
@@ -26,7 +26,9 @@ export function watchEvents(onEvent: OnEvent): Middleware {
 function inspect(line: string, onEvent: OnEvent): string {
   if (!line.startsWith('data:') || /"type": ?"ping"/.test(line)) return line
   if (!/"type": ?"message_(start|delta)"/.test(line)) {
-    onEvent(undefined, /"type": ?"input_json_delta"/.test(line))
+    const isThinking = /"type": ?"thinking_delta"/.test(line)
+    const thinking = isThinking ? JSON.parse(line.slice('data:'.length)).delta?.thinking : undefined
+    onEvent(undefined, /"type": ?"input_json_delta"/.test(line), thinking)
     return line
   }
   const event = JSON.parse(line.slice('data:'.length))

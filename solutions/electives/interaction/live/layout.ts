@@ -1,7 +1,7 @@
 // Fitting text to a terminal, where a character may take two columns and a colour takes none.
 import { styleText } from 'node:util'
 import width from 'fast-string-width'
-import wrapAnsi from 'fast-wrap-ansi'
+import { wrapAnsi } from 'fast-wrap-ansi'
 
 export { width }
 

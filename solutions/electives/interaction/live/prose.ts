@@ -41,7 +41,9 @@ export class Prose {
     if (this.#previewed.source !== source || this.#previewed.columns !== columns) {
       this.#previewed = { source, columns, rows: this.#rows(source) }
     }
-    return this.#previewed.rows.slice(-height).flatMap((row) => (width(row) > columns ? wrap(row, columns, { trim: false }) : row))
+    return this.#previewed.rows
+      .slice(-height)
+      .flatMap((row) => (width(row) > columns ? wrap(row, columns, { trim: false }) : row))
   }
 
   /** Prints the rest, and says whether there was anything at all. */

@@ -1,0 +1,63 @@
+// /model, /effort and /thinking: change how the next request is made, and keep the conversation.
+import type { Compactor } from '../context/compaction.ts'
+import type { Meter } from '../context/cost.ts'
+import { windowOf } from '../context/size.ts'
+import { type Conversation, withoutThinking } from '../core/conversation.ts'
+import { EFFORTS, type Options, parseEffort } from '../interaction/options.ts'
+import type { Command } from '../interaction/repl.ts'
+
+interface Parts {
+  /** The provider reads these again for each request. */
+  options: Options
+  meter: Meter
+  compactor: Compactor
+  current(): Conversation
+}
+
+export function modelCommands({ options, meter, compactor, current }: Parts): Command[] {
+  function assertChangeable(): void {
+    if (options.provider === 'anthropic') return
+    throw new Error('This needs --provider anthropic. For another model, restart with --model -c.')
+  }
+
+  function switchTo(model: string): void {
+    assertChangeable()
+    if (/\s/.test(model)) throw new Error(`A model's id is one word, such as ${options.model}.`)
+    meter.use(model)
+    options.model = model
+    compactor.window = options.contextWindow ?? windowOf(model)
+    // Thinking was signed by the model that is leaving.
+    const kept = withoutThinking(current().messages).filter(({ content }) => content.length > 0)
+    if (kept.length > 0) current().replace(kept)
+  }
+
+  return [
+    {
+      name: 'model',
+      help: 'Show or set the model',
+      run(id) {
+        if (id && id !== options.model) switchTo(id)
+        return `Model: ${options.model}`
+      },
+    },
+    {
+      name: 'effort',
+      help: `Show or set how hard the model works: ${EFFORTS.join(', ')}`,
+      run(level) {
+        assertChangeable()
+        if (level) options.effort = parseEffort(level)
+        return `Effort: ${options.effort ?? 'default'}`
+      },
+    },
+    {
+      name: 'thinking',
+      help: "Show or hide a summary of the model's thinking",
+      run(word) {
+        assertChangeable()
+        if (!/^(on|off|)$/i.test(word)) throw new Error('Type /thinking, with on, off or nothing.')
+        options.thinking = word ? /on/i.test(word) : !options.thinking
+        return `Thinking is ${options.thinking ? 'shown' : 'hidden'}.`
+      },
+    },
+  ]
+}

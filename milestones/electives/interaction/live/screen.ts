@@ -1,0 +1,116 @@
+// The screen on a terminal. It renders Markdown, and prints everything above a footer.
+import type { AgentEvent } from '../../core/events.ts'
+import type { Io } from '../io.ts'
+import { printable, Screen } from '../screen.ts'
+import { briefCall, briefResult } from './brief.ts'
+import { Clock } from './clock.ts'
+import { Footer } from './footer.ts'
+import { coloured, hang, type Paint, plain, type Style, truncate, wrap } from './layout.ts'
+import { Markdown } from './markdown.ts'
+import { Prose } from './prose.ts'
+
+/** Text comes a few letters at a time, and is laid out no more often than this. */
+const RENDER_MS = 40
+const MAX_ECHOED_LINES = 20
+
+export class LiveScreen extends Screen {
+  override readonly spinner: Clock
+  readonly footer: Footer
+  readonly paint: Paint
+  /** Follows the spinner. */
+  hint = ''
+  readonly #io: Io
+  readonly #proses: Record<'text' | 'thinking', Prose>
+  /** The names of the calls that are under way, by id. */
+  readonly #calls = new Map<string, string>()
+  #open: Prose | undefined
+  #timer: NodeJS.Timeout | undefined
+  #isAsking = false
+  #needsGap = false
+
+  constructor(io: Io) {
+    super(io)
+    this.#io = io
+    this.paint = io.env.NO_COLOR ? plain : coloured
+    this.footer = new Footer(io.stdout)
+    this.footer.output = () => this.#unfinished()
+    this.spinner = new Clock(io.stderr, () => this.footer.refresh())
+    this.#proses = {
+      text: new Prose(new Markdown(this.paint), this.footer),
+      thinking: new Prose(new Markdown(plain), this.footer, (row) => this.paint('dim', `┊ ${row}`)),
+    }
+    const { show } = this
+    this.show = (event, indent) => {
+      if (event.type !== 'text' && event.type !== 'thinking') show(this.#brief(event), indent)
+      // A subagent's words are for the agent that sent it.
+      else if (!indent) this.#stream(this.#proses[event.type], event.text)
+      if (event.type === 'reply' && !indent) this.endLine()
+    }
+  }
+
+  override print(text: string): void {
+    this.#write(printable(text), this.#io.stdout)
+  }
+
+  override note(text: string, style: Style = 'dim'): void {
+    this.#write(this.paint(style, printable(text)), this.#io.stderr)
+  }
+
+  override endLine(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    if (this.#open?.end()) this.#needsGap = true
+    this.#open = undefined
+  }
+
+  /** Puts what the person entered into the transcript. */
+  echo(prompt: string, text: string): void {
+    const lines = printable(text).split('\n')
+    const hidden = lines.splice(MAX_ECHOED_LINES).length
+    if (hidden > 0) lines.push(`… ${hidden} more lines`)
+    const rows = hang(prompt, wrap(lines.join('\n'), this.footer.columns - 2, { trim: false }))
+    this.#needsGap ||= prompt === '> '
+    this.#write(this.paint('bold', rows.join('\n')), this.#io.stdout)
+  }
+
+  /** A spinner beside a question would say that the agent is busy, when it is waiting. */
+  async whileAsking(ask: () => Promise<void>): Promise<void> {
+    this.#isAsking = true
+    await ask()
+    this.#isAsking = false
+  }
+
+  #brief(event: AgentEvent): AgentEvent {
+    if (event.type === 'call') {
+      this.#calls.set(event.call.id, event.call.name)
+      return { ...event, call: briefCall(event.call) }
+    }
+    if (event.type !== 'result') return event
+    const name = this.#calls.get(event.result.tool_use_id)
+    this.#calls.delete(event.result.tool_use_id)
+    return { ...event, result: briefResult(event.result, name) }
+  }
+
+  #stream(prose: Prose, text: string): void {
+    if (this.#open !== prose) this.endLine()
+    this.#open = prose
+    prose.add(text)
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      prose.settle()
+      this.footer.refresh()
+    }, RENDER_MS)
+  }
+
+  #write(text: string, stream: Io['stdout']): void {
+    this.endLine()
+    this.footer.printAbove(`${this.#needsGap ? '\n' : ''}${text}\n`, stream)
+    this.#needsGap = false
+  }
+
+  #unfinished(): string[] {
+    const clock = this.#isAsking ? undefined : this.spinner.row
+    const status = clock && this.paint('dim', truncate(clock + this.hint, this.footer.columns))
+    return [...(this.#open?.preview() ?? []), ...(status ? ['', status] : [])]
+  }
+}

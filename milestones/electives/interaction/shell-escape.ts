@@ -1,0 +1,23 @@
+// `!command` runs a command of the person's own, and shares its output. Nobody need approve it.
+import type { Conversation } from '../core/conversation.ts'
+import { messageOf } from '../core/errors.ts'
+import type { Stop } from '../core/reply.ts'
+import type { ToolContext } from '../core/tool.ts'
+import { bashTool, MAX_TIMEOUT_MS } from '../tools/bash.ts'
+import { quoted } from './attachments.ts'
+import type { Screen } from './screen.ts'
+
+export async function runOwnCommand(
+  command: string,
+  conversation: Conversation,
+  screen: Screen,
+  ctx: ToolContext,
+): Promise<Stop> {
+  if (command === '') throw new Error('Put a command after the !, as in !git status.')
+  const run = () => bashTool.execute({ command, timeout_ms: MAX_TIMEOUT_MS }, ctx).catch(messageOf)
+  const output = (await screen.spinner.during(run, 'Running your command')) || '(no output)'
+  screen.print(output)
+  // No request is sent: the model reads it with the next message.
+  conversation.append(quoted('The user ran this command', `$ ${command}\n${output}`))
+  return ctx.signal.aborted ? 'interrupted' : 'done'
+}

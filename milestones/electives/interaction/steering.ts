@@ -1,0 +1,41 @@
+// Steering: what the person types during a turn reaches the model with the next tool results.
+import type { Agent } from '../core/agent.ts'
+import type { Middleware } from '../core/chain.ts'
+import { agentNote, textOf, userSays } from '../core/conversation.ts'
+import type { Hooks } from '../hooks/hooks.ts'
+import { parseCommand } from './repl.ts'
+import type { Terminal } from './terminal.ts'
+
+/** Turns what was typed into what is sent. */
+type Prepare = (text: string) => Promise<string>
+
+/** A command, and all that is queued behind it, waits for the turn to end. */
+const isMessage = (line?: string): line is string =>
+  line !== undefined && !parseCommand(line.trim()) && !line.trim().startsWith('!')
+
+export function steering(terminal: Terminal, hooks: Hooks, prepare: Prepare): Middleware<Agent> {
+  async function deliver(line: string, { conversation, signal, emit }: Agent): Promise<void> {
+    const prompt = await prepare(line.trim())
+    // It is a prompt like any other, so a hook that screens prompts must see it.
+    const { block, context } = await hooks.fire('UserPromptSubmit', { prompt }, signal)
+    // Until now it stayed in the queue, so that an interruption could hand it back.
+    signal.throwIfAborted()
+    terminal.takeQueued()
+    if (block !== undefined) emit({ type: 'notice', text: `A hook blocked this prompt. ${block}` })
+    else
+      conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
+  }
+
+  return (agent) => ({
+    ...agent,
+    async ask(conversation, signal, emit) {
+      // Only here is every call answered. Text between a call and its result would be refused.
+      if (conversation.messages.at(-1)?.content[0].type === 'tool_result') {
+        for (let line = terminal.queued; isMessage(line); line = terminal.queued) {
+          await deliver(line, agent)
+        }
+      }
+      return agent.ask(conversation, signal, emit)
+    },
+  })
+}

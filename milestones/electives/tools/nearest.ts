@@ -1,0 +1,43 @@
+// When an edit's text is not in the file, the lines that are most like it. With those, the model
+// can correct its call without reading the whole file again.
+import { clip, linesOf } from '../lib/text.ts'
+
+/** Below this share of the same words, a guess would mislead. */
+const LEAST_ALIKE = 0.6
+const MAX_SHOWN_LINES = 40
+const MAX_LINE_CHARS = 300
+const MAX_SEARCHED_CHARS = 1_000_000
+
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\d_]+|\S/gu) ?? []
+
+/** Words to add to the error, or none if `wanted` is there after all, or nothing is like it. */
+export function nearestText(fileText: string, wantedText: string): string {
+  const [text, wanted] = [fileText, wantedText].map((each) => each.replaceAll('\r\n', '\n'))
+  if (text.length > MAX_SEARCHED_CHARS || text.includes(wanted)) return ''
+  const lines = linesOf(text)
+  const height = linesOf(wanted.trim()).length
+  const words = wordsOf(wanted)
+  // A window slides down the file. `lacking` is how many more of each word it would need.
+  const lacking = new Map<string, number>()
+  for (const word of words) lacking.set(word, (lacking.get(word) ?? 0) + 1)
+  let shared = 0
+  function count(line: string, step: 1 | -1): void {
+    for (const word of wordsOf(line)) {
+      const before = lacking.get(word)
+      if (before === undefined) continue
+      lacking.set(word, before - step)
+      if (Math.max(before, before - step) > 0) shared += step
+    }
+  }
+  let best = { shared: 0, end: 0 }
+  for (const [at, line] of lines.entries()) {
+    count(line, 1)
+    if (at >= height) count(lines[at - height], -1)
+    if (shared > best.shared) best = { shared, end: at + 1 }
+  }
+  if (best.shared === 0 || best.shared < words.length * LEAST_ALIKE) return ''
+  const start = Math.max(0, best.end - height)
+  const shown = lines.slice(start, start + Math.min(height, MAX_SHOWN_LINES))
+  const rows = shown.map((line, at) => `${start + at + 1}\t${clip(line, MAX_LINE_CHARS)}`)
+  return `\nThe nearest text is this. Compare its spaces too:\n${rows.join('\n')}`
+}

@@ -101,8 +101,9 @@ export async function createApp(
     recap: () => showLastExchange(first.history, screen),
     completePath: (line) => completePath(line, folders, policy.canRead),
     status() {
-      const percent = Math.round((100 * compactor.size(chat.conversation)) / compactor.window)
-      return `${policy.mode} mode · ${options.model} · context ${percent}% full`
+      const size = compactor.size(chat.conversation)
+      const context = `${Math.round((100 * size) / compactor.window)}% (${Math.ceil(size / 1000)}k tokens)`
+      return `${policy.mode} mode · ${options.model} · context ${context}`
     },
     commands: withCustom(commands, loadCommands(folders, settings.trusted, emit), turn, screen),
     info() {

@@ -2,7 +2,7 @@
 import { getEventListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { exportsOf, settled } from '../support/exports.ts'
-import { call, core, expect, field, project, secret, task } from '../support/index.ts'
+import { agentHas, call, core, expect, field, project, secret, task } from '../support/index.ts'
 import { hasEnded, hasStarted, soon, withTimeout } from '../support/processes.ts'
 
 /** Adds to the file `pulse` for as long as it lives. It gives up by itself in five seconds or so. */
@@ -253,8 +253,10 @@ task('m2.2', () => {
 
   field('a flood of output is cut to its start and its end', async () => {
     const command = 'echo first; yes 🙂 | head -n 1000000; echo last'
+    // The electives' agent keeps more, unless it is told not to.
+    const args = agentHas('electives') ? ['--max-output', '2000'] : []
 
-    const result = await project().use('bash', { command })
+    const result = await project().use('bash', { command }, { args })
 
     expect(result.text, 'the start should be kept').toContain('first')
     expect(result.text, 'the end should be kept: wait for the last of the output').toContain('last')

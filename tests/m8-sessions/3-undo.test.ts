@@ -2,7 +2,7 @@
 
 import { chmodSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { internal } from '../m5-subagents/direct.ts'
-import { call, core, expect, field, project, task } from '../support/index.ts'
+import { agentHas, call, core, expect, field, project, task } from '../support/index.ts'
 
 const write = (path: string, content: string) => call('write_file', { path, content })
 
@@ -61,7 +61,13 @@ task('m8.3', () => {
     await run.send('Go.')
 
     app.write('b.txt', 'own')
-    const shown = await run.send('/undo')
+    // The electives' agent asks before it undoes half of a turn.
+    const asks = agentHas('electives')
+    if (asks) {
+      run.type('/undo')
+      await run.waitFor('[y]es')
+    }
+    const shown = await run.send(asks ? 'y' : '/undo')
 
     expect(app.read('b.txt'), "a person's change should not be overwritten").toBe('own')
     expect(app.read('a.txt'), 'the other file should still go back').toBe('one')

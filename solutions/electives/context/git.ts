@@ -6,8 +6,8 @@ import { clip, linesOf } from '../lib/text.ts'
 
 const MAX_STATUS_FILES = 40
 const MAX_LINE_CHARS = 200
-/** In a huge repository, the agent starts without the status rather than late. */
-const TIMEOUT_MS = 1000
+/** In a huge repository, the agent starts without the status rather than hang. */
+const TIMEOUT_MS = 5000
 
 const RULES = `# Commits and destructive commands
 - Commit or push only when the user asks. Stage only the files that you changed.

@@ -15,6 +15,7 @@ import { undoCommand } from './commands/undo.ts'
 import { Compactor } from './context/compaction.ts'
 import { Meter } from './context/cost.ts'
 import { windowOf } from './context/size.ts'
+import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
 import { startElectives } from './electives.ts'
 import { readExtensions, startMcp } from './extensions.ts'
@@ -33,6 +34,7 @@ import { Policy } from './permissions/policy.ts'
 import { loadSettings } from './permissions/settings.ts'
 import { askPipeline } from './pipeline.ts'
 import { askModel, connect } from './providers/anthropic.ts'
+import { withoutProvider } from './providers/secrets.ts'
 import { Session } from './sessions/session.ts'
 
 export async function createApp(
@@ -43,14 +45,14 @@ export async function createApp(
 ): Promise<App> {
   const { cwd } = options
   const { screen } = terminal
-  const env = withoutSecrets(io.env)
+  const env = withoutSecrets(withoutProvider(io.env, options.provider))
   const folders = { cwd, home: io.home }
   const settings = loadSettings(folders, options.trust, emit)
   const host = { settings, folders, env, terminal, emit }
   const { hooks, serverConfigs, scripts } = readExtensions(host)
   const policy = new Policy(settings, folders, options.mode, scripts)
   const turn: App['turn'] = (prompt, signal) => chat.turn(prompt, signal)
-  const features = await startElectives({ ...host, options, env: io.env, policy, turn })
+  const features = await startElectives({ ...host, options, env: io.env, policy, scripts, turn })
   const meter = new Meter(options.model, options.maxCost)
   const model = partsOf(features, 'provider').at(0) ?? askModel(connect(io.env), options)
   const window = options.contextWindow ?? windowOf(options.model)
@@ -63,7 +65,7 @@ export async function createApp(
   const services = {
     ...options,
     ask,
-    emit,
+    emit: chain(partsOf(features, 'emit'))(emit),
     env,
     terminal,
     policy,
@@ -101,8 +103,9 @@ export async function createApp(
     recap: () => showLastExchange(first.history, screen),
     completePath: (line) => completePath(line, folders, policy.canRead),
     status() {
-      const percent = Math.round((100 * compactor.size(chat.conversation)) / compactor.window)
-      return `${policy.mode} mode · ${options.model} · context ${percent}% full`
+      const size = compactor.size(chat.conversation)
+      const context = `${Math.round((100 * size) / compactor.window)}% (${Math.ceil(size / 1000)}k tokens)`
+      return `${policy.mode} mode · ${options.model} · context ${context}`
     },
     commands: withCustom(commands, loadCommands(folders, settings.trusted, emit), turn, screen),
     info() {

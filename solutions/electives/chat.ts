@@ -79,7 +79,9 @@ export function startChat(services: Services, session: Session) {
   const setup = { system, tools: tools.map(describeTool) }
   const conversation = session.open(setup, services.model)
   conversation.pinned = () =>
-    plan.pinned() + folderMemory.pinned() + features.map((each) => each.pinned?.() ?? '').join('')
+    plan.pinned() +
+    folderMemory.pinned() +
+    features.map((each) => each.pinned?.(conversation.messages) ?? '').join('')
 
   const deprecated = { seen: readFileState, kept: outputDir }
   const place = { ...folders, env, readFileState, outputDir, maxOutput, canRead, ...deprecated }

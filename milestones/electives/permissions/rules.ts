@@ -6,14 +6,11 @@ import { globTest } from '../lib/glob.ts'
 import { isInside, normalizeName, repositoryRoot, resolvePath } from '../lib/paths.ts'
 import { BUILT_IN_TOOLS } from '../tools/built-in.ts'
 import type { Action } from './actions.ts'
+import { hostMatcher } from './hosts.ts'
 import { simpleCommand } from './shell.ts'
 
-export interface Rule {
-  text: string
-  /** A kind of action, or a tool's name. */
-  name: string
-  matches(action: Action): boolean
-}
+/** `name` is a kind of action, or a tool's name. */
+export type Rule = { text: string; name: string; matches(action: Action): boolean }
 
 /** Quotes, a list, a variable, a Windows path, or the home of another user. */
 const NOT_A_GLOB =
@@ -48,6 +45,9 @@ export function parseRule(text: string, list: 'allow' | 'deny', folders: Folders
     // A server's name alone covers all of its tools.
     const regex = new RegExp(`^${word.replaceAll('*', '.*')}(__.*)?$`, list === 'deny' ? 'i' : '')
     return { text, name: 'tool', matches: ({ target }) => regex.test(target) }
+  }
+  if (pattern && /^web_?fetch$/.test(name)) {
+    return { text, name: 'host', matches: hostMatcher(pattern, list) }
   }
   if (!pattern || !KINDS.includes(name)) throw new Error(`"${text}" is not a rule. ${RULE_HELP}`)
   const matches =

@@ -8,6 +8,7 @@ import { isInside, repositoryRoot } from '../lib/paths.ts'
 import { clip, readText } from '../lib/text.ts'
 
 export type Memory = { file: string; text: string }
+type CanRead = (file: string) => boolean
 
 /** A file's text, or undefined if it is missing, off limits or already loaded. */
 type Load = (file: string) => string | undefined
@@ -73,7 +74,7 @@ function isFile(path: string): boolean {
 export function loadMemory(
   folders: Folders,
   trusted: boolean,
-  canRead: (file: string) => boolean,
+  canRead: CanRead,
   emit: Emit,
   only?: string[],
 ): Memory[] {
@@ -114,10 +115,8 @@ export function loadMemory(
   })
   if (only) return memory
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
-  const beside = [...new Set([join(folders.home, '.agent'), ...starts.map(dirname)])].flatMap(
-    namedIn,
-  )
-  for (const file of beside.filter((each) => !loaded.has(realPath(each)))) {
+  const beside = new Set([join(folders.home, '.agent'), ...starts.map(dirname)])
+  for (const file of [...beside].flatMap(namedIn).filter((each) => !loaded.has(realPath(each)))) {
     emit({
       type: 'notice',
       text: `Left out ${file}: a folder gives one file, and at home that is AGENT.md. Import it with @.`,

@@ -9,6 +9,7 @@ export class Clock extends Spinner {
   readonly #redraw: () => void
   /** Waits nest and overlap, as when a subagent asks the model. The newest is shown. */
   readonly #waits = new Set<{ label: string; start: number }>()
+  #isHidden = false
 
   constructor(stderr: Io['stderr'], redraw: () => void) {
     super(stderr, () => false)
@@ -28,9 +29,16 @@ export class Clock extends Spinner {
     }
   }
 
+  override async hiddenDuring<T>(work: () => Promise<T>): Promise<T> {
+    this.#isHidden = true
+    return work().finally(() => {
+      this.#isHidden = false
+    })
+  }
+
   get row(): string | undefined {
     const wait = [...this.#waits].at(-1)
-    if (!wait) return undefined
+    if (!wait || this.#isHidden) return undefined
     const ms = Math.max(0, Date.now() - wait.start)
     const frame = FRAMES[Math.floor(ms / FRAME_MS) % FRAMES.length]
     return `${frame} ${wait.label} (${Math.floor(ms / 1000)}s)`

@@ -85,13 +85,11 @@ export class LiveKeyboard {
     const question: Question = { prompt, draft: new Draft() }
     const pauseLeft = () => this.#lastKeyAt + TYPING_PAUSE_MS - Date.now()
     this.#isQuestionDue = true
-    await this.#screen.whileAsking(async () => {
-      await this.#until(() => this.#message.text === '' || pauseLeft() <= 0, signal, pauseLeft)
-      this.#isQuestionDue = false
-      this.#question = question
-      await this.#until(() => question.answer !== undefined, signal)
-      this.#question = undefined
-    })
+    await this.#until(() => this.#message.text === '' || pauseLeft() <= 0, signal, pauseLeft)
+    this.#isQuestionDue = false
+    this.#question = question
+    await this.#until(() => question.answer !== undefined, signal)
+    this.#question = undefined
     if (question.answer !== undefined) this.#screen.echo(prompt, question.answer)
     return signal.aborted ? undefined : question.answer
   }

@@ -25,7 +25,6 @@ export class LiveScreen extends Screen {
   readonly #calls = new Map<string, string>()
   #open: Prose | undefined
   #timer: NodeJS.Timeout | undefined
-  #isAsking = false
   #needsGap = false
 
   constructor(io: Io) {
@@ -73,13 +72,6 @@ export class LiveScreen extends Screen {
     this.#write(this.paint('bold', rows.join('\n')), this.#io.stdout)
   }
 
-  /** A spinner beside a question would say that the agent is busy, when it is waiting. */
-  async whileAsking(ask: () => Promise<void>): Promise<void> {
-    this.#isAsking = true
-    await ask()
-    this.#isAsking = false
-  }
-
   #brief(event: AgentEvent): AgentEvent {
     if (event.type === 'call') {
       this.#calls.set(event.call.id, event.call.name)
@@ -109,7 +101,7 @@ export class LiveScreen extends Screen {
   }
 
   #unfinished(): string[] {
-    const clock = this.#isAsking ? undefined : this.spinner.row
+    const clock = this.spinner.row
     const status = clock && this.paint('dim', truncate(clock + this.hint, this.footer.columns))
     return [...(this.#open?.preview() ?? []), ...(status ? ['', status] : [])]
   }

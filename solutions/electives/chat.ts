@@ -93,7 +93,7 @@ export function startChat(services: Services, session: Session) {
     // Piped text may come from anyone, so only a person at the keyboard can attach a file.
     const isTyped = terminal.canAsk && terminal.isInteractive
     const attach = async (text: string) => (isTyped ? withAttachments(text, agent, folders) : text)
-    const layers = [steering(terminal, hooks, attach), noticeRepeats, ...partsOf(features, 'agent')]
+    const layers = [noticeRepeats, ...partsOf(features, 'agent'), steering(terminal, hooks, attach)]
     return hookedTurn(await attach(prompt), chain(layers)(agent), hooks)
   }
   const shell: App['shell'] = (command, signal) =>

@@ -27,6 +27,7 @@ export const milestone: Milestone = {
     'core/events.ts',
     'core/tool.ts',
     'hooks/claude-code.ts',
+    'interaction/activity.ts',
     'interaction/approval.ts',
     'interaction/editing.ts',
     'interaction/options.ts',

@@ -1,8 +1,8 @@
 // Calls and results in brief. The model reads all of a result; a person needs only a glance.
 import type { Call, Result } from '../core/calls.ts'
 
-const FIRST_LINES = 2
-const LAST_LINES = { ok: 3, error: 12 }
+export const FIRST_LINES = 2
+export const LAST_LINES = { ok: 3, error: 12 }
 const USUAL_WIDTH = 110
 
 export function describeCall({ name, input }: Call, width = USUAL_WIDTH): string {

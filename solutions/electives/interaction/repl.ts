@@ -45,6 +45,7 @@ const KEYS = `
 !command    Run a command yourself, and share its output
 Enter       While the agent works, queue a message for its next step
 Esc         Interrupt, and get queued messages back
+Ctrl-O      Show all of the latest result that was shortened
 Ctrl-J      Start a new line. So do Alt-Enter, and \\ before Enter`
 
 /** `/clear` is a command, but `/srv/app.log is empty` is a prompt. */
@@ -63,7 +64,7 @@ export function expand(line: string, commands: Command[], screen?: Screen): stri
 
 export async function repl(app: App, terminal: Terminal, opening?: string): Promise<number> {
   const { screen, isInteractive } = terminal
-  screen.note(`${app.banner} Type /help for the commands.`)
+  screen.note(`${app.banner}${isInteractive ? '\n' : ' '}Type /help for the commands.`)
   if (isInteractive) app.recap()
   if (opening) screen.note(`\n> ${opening}`, 'reset')
   for (let given = opening; ; given = undefined) {

@@ -2,6 +2,7 @@
 import type { Agent } from '../core/agent.ts'
 import type { Middleware } from '../core/chain.ts'
 import { agentNote, textOf, userSays } from '../core/conversation.ts'
+import type { Ask } from '../core/model.ts'
 import type { Hooks } from '../hooks/hooks.ts'
 import { parseCommand } from './repl.ts'
 import type { Terminal } from './terminal.ts'
@@ -26,16 +27,18 @@ export function steering(terminal: Terminal, hooks: Hooks, prepare: Prepare): Mi
       conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
   }
 
-  return (agent) => ({
-    ...agent,
-    async ask(conversation, signal, emit) {
+  return (agent) => {
+    let requests = 0
+    const ask: Ask = async (conversation, signal, emit) => {
       // Only here is every call answered. Text between a call and its result would be refused.
-      if (conversation.messages.at(-1)?.content[0].type === 'tool_result') {
+      // The turn's own prompt goes alone, so that it can be rolled back if it fails.
+      if (requests++ > 0 && conversation.messages.at(-1)?.role === 'user') {
         for (let line = terminal.queued; isMessage(line); line = terminal.queued) {
           await deliver(line, agent)
         }
       }
       return agent.ask(conversation, signal, emit)
-    },
-  })
+    }
+    return { ...agent, ask }
+  }
 }

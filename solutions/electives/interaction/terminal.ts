@@ -81,8 +81,12 @@ export class Terminal {
   async during<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     this.#work = new AbortController()
     if (this.#quit.signal.aborted) this.#work.abort()
+    const { signal } = this.#work
     try {
-      return await work(this.#work.signal)
+      // Whatever the wait is for, the person sees a clock, and how to stop it.
+      return await (this.#live
+        ? this.screen.spinner.during(() => work(signal), 'Working')
+        : work(signal))
     } finally {
       this.#work = undefined
       this.screen.endLine()

@@ -147,6 +147,7 @@ export class LiveKeyboard {
       if (this.#waiting) draft.set('')
       this.#handlers.ctrlC()
     } else if (name === 'ctrl-d' && draft.text === '') this.close()
+    else if (name === 'ctrl-o') this.#screen.showLongResult()
     else if (name === 'ctrl-l') this.#screen.footer.printAbove('\x1b[H\x1b[2J')
     else if (name === 'ctrl-z') {
       this.#screen.footer.erase()

@@ -1,5 +1,6 @@
 // The screen on a terminal. It renders Markdown, and prints everything above a footer.
 import type { AgentEvent } from '../../core/events.ts'
+import { describeResult } from '../activity.ts'
 import type { Io } from '../io.ts'
 import { printable, Screen } from '../screen.ts'
 import { briefCall, briefResult } from './brief.ts'
@@ -12,6 +13,7 @@ import { Prose } from './prose.ts'
 /** Text comes a few letters at a time, and is laid out no more often than this. */
 const RENDER_MS = 40
 const MAX_ECHOED_LINES = 20
+const DIFF_COLOURS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'dim' }
 
 export class LiveScreen extends Screen {
   override readonly spinner: Clock
@@ -26,6 +28,9 @@ export class LiveScreen extends Screen {
   #open: Prose | undefined
   #timer: NodeJS.Timeout | undefined
   #needsGap = false
+  /** The `path` of the call that was shown last. */
+  #path: unknown
+  #longResult = 'No result has been shortened yet.'
 
   constructor(io: Io) {
     super(io)
@@ -55,6 +60,26 @@ export class LiveScreen extends Screen {
     this.#write(this.paint(style, printable(text)), this.#io.stderr)
   }
 
+  /** In the call's margin. A long line is wrapped and never cut: a yes is to all of it. */
+  override preview(text: string): void {
+    const lines = printable(text).split('\n')
+    // If the path is a link, a diff opens with another name, and that one must be seen.
+    if (lines[0] === this.#path) lines.shift()
+    const rows = lines.flatMap((line) =>
+      wrap(line, this.footer.columns - 4, { trim: false }).map((row, at) => {
+        const margin = this.paint('dim', at === 0 ? '  │ ' : '  ┆ ')
+        return margin + this.paint(DIFF_COLOURS[line[0]] ?? 'reset', row)
+      }),
+    )
+    this.#write(rows.join('\n'), this.#io.stderr)
+    this.lastPreview = text
+  }
+
+  /** Prints all of the latest result that was shortened, and leaves a streaming reply as it is. */
+  showLongResult(): void {
+    this.footer.printAbove(`\n${printable(this.#longResult)}\n`)
+  }
+
   override endLine(): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
@@ -67,7 +92,9 @@ export class LiveScreen extends Screen {
     const lines = printable(text).split('\n')
     const hidden = lines.splice(MAX_ECHOED_LINES).length
     if (hidden > 0) lines.push(`… ${hidden} more lines`)
-    const rows = hang(prompt, wrap(lines.join('\n'), this.footer.columns - 2, { trim: false }))
+    const rowsOf = (line: string) =>
+      wrap(line, this.footer.columns - 2, { trim: !/^\s/.test(line) })
+    const rows = hang(prompt, lines.flatMap(rowsOf))
     this.#needsGap ||= prompt === '> '
     this.#write(this.paint('bold', rows.join('\n')), this.#io.stdout)
   }
@@ -75,12 +102,16 @@ export class LiveScreen extends Screen {
   #brief(event: AgentEvent): AgentEvent {
     if (event.type === 'call') {
       this.#calls.set(event.call.id, event.call.name)
+      this.#path = Object(event.call.input).path
       return { ...event, call: briefCall(event.call) }
     }
     if (event.type !== 'result') return event
     const name = this.#calls.get(event.result.tool_use_id)
     this.#calls.delete(event.result.tool_use_id)
-    return { ...event, result: briefResult(event.result, name) }
+    const result = briefResult(event.result, name)
+    const isCut = /…( \d+ more lines)?$/m.test(describeResult(result, this.footer.columns + 1))
+    if (isCut) this.#longResult = event.result.content
+    return { ...event, result }
   }
 
   #stream(prose: Prose, text: string): void {

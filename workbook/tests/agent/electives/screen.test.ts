@@ -1,4 +1,4 @@
-// Markdown on a terminal, and the rows of a draft.
+// What is drawn on a terminal: Markdown, a draft's rows, and a tool's results.
 import { stripVTControlCharacters } from 'node:util'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -8,7 +8,7 @@ import type { Footer } from '../../../../solutions/electives/interaction/live/fo
 import { coloured, plain, width } from '../../../../solutions/electives/interaction/live/layout.ts'
 import { Markdown } from '../../../../solutions/electives/interaction/live/markdown.ts'
 import { Prose } from '../../../../solutions/electives/interaction/live/prose.ts'
-import { hang } from '../../../../tests/support/index.ts'
+import { call, hang } from '../../../../tests/support/index.ts'
 import { solution } from '../solution.ts'
 import { ON_A_TERMINAL, shows, visible } from './terminal.ts'
 
@@ -126,4 +126,30 @@ test('a block that is taller than the screen shows as it streams, and is printed
   await run.prompt()
 
   expect(visible(run).match(/line \d+/g)).toEqual(lines)
+})
+
+test('a failure is named though it is far from both ends, and Ctrl-O shows the rest', async () => {
+  const command = 'seq 30; echo "not ok 7 - adds"; seq 31 60; exit 1'
+  const run = await solution('electives').open([call('bash', { command }), 'Oh.'], ON_A_TERMINAL)
+
+  await run.send('Go.')
+  expect(visible(run)).toMatch(/│ not ok 7 - adds\n.*more lines\n.*Exit code 1/s)
+  expect(visible(run)).not.toContain('29\n')
+
+  run.press('\x0f')
+  await shows(run, /\n29\n30\nnot ok 7 - adds\n31\n/)
+})
+
+test('a diff is shown whole, and says where a link really leads', async () => {
+  const app = solution('electives', { 'real.txt': 'old\n' })
+  app.link('link.txt', 'real.txt')
+  const content = `${'word '.repeat(30)}END\n`
+  const run = await app.open(
+    [call('write_file', { path: 'link.txt', content }), 'OK.'],
+    ON_A_TERMINAL,
+  )
+
+  await run.send('Go.')
+
+  expect(visible(run)).toMatch(/link.txt\)\n {2}│ real.txt\n.*│ -old\n {2}│ \+word.*\n {2}┆ .*END/s)
 })

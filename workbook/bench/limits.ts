@@ -1,8 +1,9 @@
 // Gives a real agent process inputs that are far too big, and checks its peak memory and its answer.
 // From m8, it also checks that the time to resume a session grows no faster than its log.
 //
-//   npm run bench:limits         the last solution
-//   npm run bench:limits -- m2   another, from m2 on
+//   npm run bench:limits              m9, then a long session of the electives' agent
+//   npm run bench:limits -- m2        another milestone, from m2 on
+//   npm run bench:limits -- session   only the long session
 
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
@@ -19,6 +20,7 @@ import { listen } from '../fake/loopback.ts'
 import { resultsOf } from '../fake/read.ts'
 import { call, say } from '../fake/replies.ts'
 import type { Reply } from '../fake/types.ts'
+import { longSession } from './long-session.ts'
 
 const MAX_MB = 250
 const SAMPLE_MS = 25
@@ -158,6 +160,12 @@ async function resumeTimes(scratch: string, sizes: number[]): Promise<number[]> 
   return best
 }
 
+const scratch = fs.mkdtempSync(join(tmpdir(), 'wb-limits-'))
+// However this ends, 2 GB must not stay behind.
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }))
+process.on('SIGINT', () => process.exit(130))
+if (process.argv[2] === 'session') process.exit((await longSession(scratch, REPORT_PEAK)) ? 0 : 1)
+
 const folders = fs.readdirSync(SOLUTIONS).filter((name) => /^m[2-9]-/.test(name))
 const folder = folders.sort().findLast((name) => name.startsWith(process.argv[2] ?? ''))
 if (!folder) {
@@ -165,10 +173,6 @@ if (!folder) {
   process.exit(2)
 }
 
-const scratch = fs.mkdtempSync(join(tmpdir(), 'wb-limits-'))
-// However this ends, 2 GB must not stay behind.
-process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }))
-process.on('SIGINT', () => process.exit(130))
 console.log(`solutions/${folder} on Node ${process.version}. The limit is ${MAX_MB} MB in all.`)
 makeFiles(join(scratch, 'project'))
 // Compiled first, so that no trial counts the memory of a TypeScript loader.
@@ -206,3 +210,5 @@ if (folder >= 'm8') {
 Resuming an empty log takes ${ms(empty)}, ${USUAL_LOG_MB} MB ${ms(usual)}, and ten times that ${ms(large)}.
 That is ${ratio.toFixed(1)}x in all, and ${loading.toFixed(1)}x without the start-up: ${ok ? 'ok' : `OVER ${MAX_RESUME_RATIO}x`}`)
 }
+
+if (!process.argv[2] && !(await longSession(scratch, REPORT_PEAK))) process.exitCode = 1

@@ -29,6 +29,8 @@ export function listenToKeys({ stdin, stdout }: Io, on: KeyListener): Interface 
   const readline = createInterface({ input, terminal: true, escapeCodeTimeout: ESCAPE_MS })
   let paste: string | undefined
   let previous: Key = {}
+  /** In what was typed before the agent had started, the terminal has turned Enter into Ctrl-J. */
+  let isTypeAhead = true
 
   function onKey(text: string | undefined, key: Key): void {
     const isRestOfEnter = key.name === 'enter' && previous.name === 'return'
@@ -39,11 +41,15 @@ export function listenToKeys({ stdin, stdout }: Io, on: KeyListener): Interface 
       paste = undefined
     } else if (paste !== undefined) paste += key.sequence
     else if (text && !key.meta && !/\p{Cc}/u.test(text)) on.text(text)
+    else if (isTypeAhead && key.name === 'enter' && !isRestOfEnter) on.key({ name: 'return' })
     else if (!isRestOfEnter) on.key(key)
   }
 
   emitKeypressEvents(stdin, readline)
   stdin.on('keypress', onKey).resume()
+  stdin.once('data', () => {
+    isTypeAhead = false
+  })
   // Closing the window breaks the terminal. Unheard, that would crash us before we could tidy up.
   stdin.on('error', on.ended).on('end', on.ended)
   readline.on('SIGCONT', () => {

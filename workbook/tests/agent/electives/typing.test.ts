@@ -15,6 +15,9 @@ const write = (path: string) => call('write_file', { path, content: 'new' })
 
 test('a message of several lines can be edited anywhere, and recalled whole', async () => {
   const run = await agent().open(() => 'OK.', ON_A_TERMINAL)
+  // As a terminal delivers a line that was typed before the agent had started.
+  run.press('early\n')
+  await shows(run, /> early\n\nOK\..*\n>$/s)
   const cases = [
     ['a\\\rb\nc\x1b\rd', 'a\nb\nc\nd'],
     [`one\ntwo${UP}!${DOWN}\x01> `, 'one!\n> two'],

@@ -6,10 +6,9 @@ import { subagentPrompt, surroundings, systemPrompt } from './context/prompt.ts'
 import { noticeRepeats } from './context/repeats.ts'
 import { type Run, runCall } from './core/calls.ts'
 import { chain } from './core/chain.ts'
-import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
 import { describeTool, type Tool } from './core/tool.ts'
-import { hooksFor, reportUnmatched } from './extensions.ts'
+import { type Host, hooksFor, reportUnmatched } from './extensions.ts'
 import { type Feature, partsOf } from './features/feature.ts'
 import { hookedTurn } from './hooks/around-turn.ts'
 import type { Hook } from './hooks/config.ts'
@@ -17,11 +16,9 @@ import { withAttachments } from './interaction/attachments.ts'
 import type { App } from './interaction/repl.ts'
 import { runOwnCommand } from './interaction/shell-escape.ts'
 import { steering } from './interaction/steering.ts'
-import type { Terminal } from './interaction/terminal.ts'
-import { type Folders, projectDataDir } from './lib/folders.ts'
+import { projectDataDir } from './lib/folders.ts'
 import { ReadFileState } from './lib/read-file-state.ts'
 import type { Policy } from './permissions/policy.ts'
-import type { Settings } from './permissions/settings.ts'
 import { toolPipeline } from './pipeline.ts'
 import type { Session } from './sessions/session.ts'
 import { Undo } from './sessions/undo.ts'
@@ -31,18 +28,13 @@ import { taskTool } from './tools/task.ts'
 import { Plan, todoWriteTool } from './tools/todo-write.ts'
 
 /** What a conversation takes from the process. */
-export interface Services {
+export interface Services extends Host {
   cwd: string
   model: string
   maxTurns: number
   maxOutput: number
   ask: Ask
-  emit: Emit
-  env: NodeJS.ProcessEnv
-  terminal: Terminal
   policy: Policy
-  folders: Folders
-  settings: Settings
   hooks: Hook[]
   mcp: { tools: Tool[] }
   features: Feature[]
@@ -70,8 +62,8 @@ export function startChat(services: Services, session: Session) {
 
   const withMiddleware = toolPipeline({ policy, terminal, undo, emit, hooks, folders, features })
   const task = taskTool({ system: subagentPrompt(cwd, memory), tools: () => shared, ask, emit })
-  const added = partsOf(features, 'tools').flat()
-  const shared: Tool[] = [...BUILT_IN_TOOLS, task, ...added, ...mcp.tools].map(withMiddleware)
+  const shared: Tool[] = [...BUILT_IN_TOOLS, task, ...mcp.tools].map(withMiddleware)
+  shared.push(...partsOf(features, 'tools').flat().map(withMiddleware))
   // A subagent would write its own plan over ours.
   const own = [todoWriteTool(plan), ...partsOf(features, 'mainTools').flat()]
   const tools = [...shared, ...own.map(withMiddleware)]

@@ -1,8 +1,9 @@
 // What the fake carries from one request to the next: thinking signatures and the prompt cache.
 
 import { describe, expect, test } from 'vitest'
+import { repeatedCallId } from '../../fake/read.ts'
 import { stop } from '../../fake/replies.ts'
-import { assistant, fakeWith, marked, post, tool, user } from './requests.ts'
+import { assistant, fakeWith, marked, post, result, tool, use, user } from './requests.ts'
 
 describe('signatures', () => {
   async function threeRounds() {
@@ -71,6 +72,15 @@ describe('the cache', () => {
     expect(await bill({ system: tokens(600) }), 'no mark, no cache').toEqual([0, 0, 601])
   })
 
+  test.each([
+    ['claude-opus-4-6', 4096],
+    ['claude-opus-4-7', 2048],
+  ])('the minimum of %s is %i', async (model, least) => {
+    const { bill } = clocked()
+    expect(await bill({ system: [marked(tokens(least - 1))], model })).toEqual([0, 0, least])
+    expect(await bill({ system: [marked(tokens(least))], model })).toEqual([0, least, 1])
+  })
+
   test('a prefix under the minimum is not cached', async () => {
     const { bill } = clocked()
     expect(await bill({ system: [marked(tokens(511))] })).toEqual([0, 0, 512])
@@ -118,4 +128,10 @@ describe('the cache', () => {
       0, 601, 0,
     ])
   })
+})
+
+test('a round that the history holds twice is found, although the API takes it', () => {
+  const round = (id) => [assistant(use(id)), user(result(id))]
+  expect(repeatedCallId({ messages: [...round('a'), ...round('b')] })).toBeUndefined()
+  expect(repeatedCallId({ messages: [...round('a'), ...round('b'), ...round('a')] })).toBe('a')
 })

@@ -177,7 +177,7 @@ task('e3', () => {
 
     run.type('Go.')
     await run.waitFor('Allow read_file?')
-    const asked = () => [...run.screen.matchAll(/^Read .*\b([ab]\.txt)/gm)].map(([, file]) => file)
+    const asked = () => [...run.screen.matchAll(/\bRead .*\b([ab]\.txt)/gm)].map(([, file]) => file)
     await soon(() => asked().length > 1, 100)
     expect(asked(), 'a second question should wait until the first is answered').toHaveLength(1)
     run.type('y')

@@ -2,7 +2,7 @@
 // against m9, which shows what the electives cost while they are not in use.
 
 import assert from 'node:assert/strict'
-import { mkdirSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import { buildAgent } from '../../build/bundle.ts'
@@ -35,7 +35,8 @@ function bundleSolution(folder: string, scratch: string): Promise<string> {
 }
 
 function makeProject(scratch: string): string {
-  mkdirSync(join(scratch, 'project/.git'), { recursive: true })
+  // A real repository, since the electives' agent asks git for its status as it starts.
+  execFileSync('git', ['init', '--quiet', join(scratch, 'project')])
   writeAtomic(join(scratch, 'project/AGENT.md'), 'Run the tests before you finish.\n')
   return join(scratch, 'project')
 }

@@ -11,6 +11,7 @@ function repository(files = {}) {
   const app = agent(files)
   const env = { PATH: process.env.PATH, HOME: app.home.dir }
   const git = (...args: string[]) => execFileSync('git', args, { cwd: app.dir, env })
+  git('init', '--quiet')
   git('checkout', '--quiet', '-b', 'topic')
   return { app, git }
 }

@@ -1,8 +1,10 @@
 // The system prompt's section on git: rules for what cannot be undone, and where the work stands.
 import { spawnSync } from 'node:child_process'
-import { resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { repositoryRoot } from '../lib/paths.ts'
-import { clip, linesOf } from '../lib/text.ts'
+import { clip, linesOf, readText } from '../lib/text.ts'
+import { tryOr } from '../lib/try-or.ts'
 
 const MAX_STATUS_FILES = 40
 const MAX_LINE_CHARS = 200
@@ -22,19 +24,30 @@ interface Place {
 }
 
 export function gitSection(place: Place): string {
-  const status = repositoryRoot(place.cwd) && statusOf(place)
+  const root = repositoryRoot(place.cwd)
+  const status = root && statusOf(root, place)
   if (!status) return RULES
   return `${RULES}\n\n# Git status\nThe branch and the changed files when this conversation began. It is not kept up to date.\n${status}`
 }
 
-function statusOf({ cwd, env, trusted, canRead }: Place): string | undefined {
+/** True of most repositories, and much quicker to see than by asking git. */
+function hasPlainConfig(gitDir: string): boolean {
+  const config = tryOr(undefined, () => readText(join(gitDir, 'config')))
+  if (config === undefined || existsSync(join(gitDir, 'commondir'))) return false
+  return !/filter|include|worktreeconfig/i.test(config)
+}
+
+function statusOf(root: string, { cwd, trusted, canRead, ...place }: Place): string | undefined {
+  // Git must use the repository whose config we check, and fetch nothing that is missing from it.
+  const gitDir = join(root, '.git')
+  const env = { ...place.env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_ALLOW_PROTOCOL: 'none' }
   function git(...args: string[]): string[] | undefined {
     const settings = ['core.fsmonitor=false', 'color.status=false', 'core.quotePath=false']
     const all = ['--no-optional-locks', ...settings.flatMap((each) => ['-c', each]), ...args]
     const { status, stdout } = spawnSync('git', all, { cwd, env, timeout: TIMEOUT_MS })
     return status === 0 ? linesOf(String(stdout)) : undefined
   }
-  if (!trusted) {
+  if (!trusted && !hasPlainConfig(gitDir)) {
     // `git status` runs the filters that a repository's config names, and a stranger may have written it.
     const keys = git('config', '--local', '--includes', '--name-only', '--list')
     if (!keys) return undefined

@@ -53,7 +53,7 @@ export const bugs: Bug[] = [
       'There is a guard for this case. Work out when it fires.',
     ],
     cause:
-      'The guard looked at the first block of the reply, and it is the last that can be unfinished. The SDK repairs half-written JSON, so the call looked whole.',
+      'The guard looked at the first block of the reply, but only the last block can be unfinished. The SDK repairs half-written JSON, so the call looked whole.',
     thread: 'https://github.com/anomalyco/opencode/issues/18108',
   },
   {
@@ -113,8 +113,8 @@ export const bugs: Bug[] = [
     id: 'suddenly-not-json',
     milestone: 'm1',
     file: 'lib/text.ts',
-    find: "    .slice(0, max)\n    .replace(/[\\ud800-\\udbff]$/, '')\n    .toWellFormed()",
-    replace: '    .slice(0, max)',
+    find: "  const start = text.slice(0, max)\n  const kept = start.replace(/[\\ud800-\\udbff]$/, '').toWellFormed()",
+    replace: '  const kept = text.slice(0, max)',
     caughtBy: 'a huge error is truncated, between whole characters',
     symptom: 'A long result sometimes makes every later request invalid',
     complaint:

@@ -63,9 +63,21 @@ function fileNamed(folder: string, name: string): string | undefined {
   return entriesNamed(folder, name).find(isFile)
 }
 
+/** The instruction file of one folder, if it has any. */
+export function instructionsIn(folder: string): string[] {
+  return NAMES.flatMap((name) => fileNamed(folder, name) ?? []).slice(0, 1)
+}
+
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile()
 
-export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead, emit: Emit) {
+/** `only` are files to load in place of the usual ones. */
+export function loadMemory(
+  folders: Folders,
+  trusted: boolean,
+  canRead: CanRead,
+  emit: Emit,
+  only?: string[],
+): Memory[] {
   const project = repositoryRoot(folders.cwd) ?? folders.cwd
   const userFolder = join(folders.home, '.agent')
   const tell = (text: string) => emit({ type: 'notice', text })
@@ -85,7 +97,7 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
     return kept
   }
 
-  const starts = findMemoryFiles(folders)
+  const starts = only ?? findMemoryFiles(folders)
   const memory = starts.flatMap((start) => {
     const mayLeave = trusted || dirname(start) === userFolder
     const load: Load = (file) => {
@@ -100,6 +112,7 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
     }
     return withImports(start, load, folders.home)
   })
+  if (only) return memory
   const namedIn = (folder: string) => NAMES.flatMap((name) => fileNamed(folder, name) ?? [])
   const beside = new Set([userFolder, ...starts.map(dirname)])
   const unused = [...beside].flatMap(namedIn).filter((file) => !loaded.has(realPath(file)))

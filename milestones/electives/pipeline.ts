@@ -2,6 +2,7 @@
 
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
+import { collectGarbage } from './context/garbage.ts'
 import { chain, type Middleware } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
 import type { Ask } from './core/model.ts'
@@ -49,6 +50,7 @@ type AskLayers = { meter: Meter; compactor: Compactor; screen: Screen }
 export function askPipeline({ meter, compactor, screen }: AskLayers): Middleware<Ask> {
   return chain<Ask>([
     reportReplies(screen), // Outside compaction, so that a summary is not taken for a reply.
+    collectGarbage(compactor),
     compactor.wrap,
     meter.wrap, // Last, so that it counts every request.
   ])

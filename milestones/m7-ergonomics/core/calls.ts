@@ -23,7 +23,8 @@ export async function runCall(call: Call, tools: Tool[], ctx: ToolContext): Prom
 }
 
 async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Result> {
-  const tool = tools.map(strict).find(({ name }) => name === call.name)
+  const found = tools.find(({ name }) => name === call.name)
+  const tool = found && strictFor(call, found)
   // #region m1.2 run-call
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ')
@@ -42,10 +43,11 @@ async function tryCall(call: Call, tools: Tool[], ctx: ToolContext): Promise<Res
 }
 
 /** A parameter that the model made up must not be dropped in silence: it may be `dry_run`. */
-function strict(tool: Tool): Tool {
+function strictFor({ input }: Call, tool: Tool): Tool {
   const { schema } = tool
-  const drops = schema instanceof z.ZodObject && !schema.def.catchall
-  return drops ? { ...tool, schema: schema.strict() } : tool
+  if (!(schema instanceof z.ZodObject) || schema.def.catchall) return tool
+  const isMadeUp = (key: string) => !Object.hasOwn(schema.shape, key)
+  return Object.keys(Object(input)).some(isMadeUp) ? { ...tool, schema: schema.strict() } : tool
 }
 
 export function okResult(call: Call, text: string): Result {

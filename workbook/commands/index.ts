@@ -64,6 +64,11 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: 'Measure what a layer buys',
     load: () => import('./lab.ts'),
   },
+  compare: {
+    usage: '[m3]',
+    summary: 'Run one job through your agent and through Claude Code',
+    load: () => import('./compare.ts'),
+  },
   build: {
     usage: '[m9|electives]',
     summary: 'Bundle your agent into a command of your own',

@@ -1,28 +1,19 @@
 // Runs a lab's trials: each is a real process of the agent, on the fake API, with prompts piped in.
 
-import type { ChildProcess } from 'node:child_process'
 import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
-import { PassThrough, Readable } from 'node:stream'
 import type { Cli } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
 import { milestoneOf } from '../course/index.ts'
-import { createFake } from '../fake/api.ts'
 import { resultsOf } from '../fake/read.ts'
 import { type Files, readAgent, writeFiles } from '../files.ts'
 import { practiceModel } from '../practice/model.ts'
 import { parseRegions, replaceRegions } from '../regions.ts'
-import { runAgent } from '../run/agent.ts'
+import { BLANK, INTERRUPTED, runUnattended } from '../run/unattended.ts'
 import { linkPackages } from '../starter/copy.ts'
 import { isStudentCopy, KEPT_STARTERS } from '../starter/pristine.ts'
 import { removeFolder, temporaryFolder } from '../temporary.ts'
 import type { Edit, Lab, Report, Run, Trial } from './types.ts'
-
-const TIME_LIMIT_MS = 60_000
-const MAX_REQUESTS = 200
-const KEPT_ERROR_CHARS = 20_000
-const INTERRUPTED = 'was interrupted'
-const BLANK = /^Task \S+ is not written yet\..*$/gm
 
 export interface Findings {
   report: Report
@@ -43,7 +34,16 @@ export async function runLab(cli: Cli, lab: Lab, folder: string): Promise<Findin
     cli.out.progress(`Running: ${trial.label}`)
     const copy = join(scratch, `agent-${runs.length}`)
     writeFiles(copy, (trial.edits ?? []).reduce(edited, agent))
-    const { exchanges, errors, failure } = await launch(cli, trial, copy, project)
+    const { exchanges, errors, failure } = await runUnattended({
+      agent: { folder: copy },
+      argv: trial.flags ?? [],
+      cwd: project,
+      env: cli.env,
+      home: mkdtempSync(`${copy}-home-`),
+      prompts: trial.prompts,
+      respond: trial.model ?? practiceModel,
+      window: trial.window,
+    })
     const blanks = errors.match(BLANK) ?? []
     if (failure === INTERRUPTED) {
       throw new UserError('The lab was interrupted.', 'Your files are as they were.')
@@ -96,52 +96,6 @@ function applied(edit: Edit, text: string, path: string): string | undefined {
   }
   const constant = new RegExp(`(?<=\\bconst\\s+${edit.constant}\\b[^=\\n]*=).*`)
   return constant.test(text) ? text.replace(constant, ` ${edit.code};`) : undefined
-}
-
-async function launch({ env }: Cli, trial: Trial, folder: string, cwd: string) {
-  let agent: ChildProcess | undefined
-  let failure: string | undefined
-  let errors = ''
-  function stop(reason: string): void {
-    failure ??= reason
-    agent?.kill('SIGKILL')
-  }
-  const interrupt = () => stop(INTERRUPTED)
-  const fake = createFake({
-    respond: trial.model ?? practiceModel,
-    window: trial.window,
-    onExchange() {
-      if (fake.exchanges.length >= MAX_REQUESTS) stop(`was stopped after ${MAX_REQUESTS} requests`)
-    },
-  })
-  const timer = setTimeout(stop, TIME_LIMIT_MS, `did not finish in ${TIME_LIMIT_MS / 1000} seconds`)
-  // To the agent, Ctrl-C ends one turn. Here it must end the lab.
-  process.on('SIGINT', interrupt)
-  try {
-    const code = await runAgent({
-      agent: { folder },
-      cwd,
-      env,
-      home: mkdtempSync(`${folder}-home-`),
-      argv: trial.flags ?? [],
-      server: fake,
-      stdin: Readable.from(trial.prompts.map((prompt) => `${prompt}\n`)),
-      stdout: new PassThrough().resume(),
-      stderr: new PassThrough({ encoding: 'utf8' }).on('data', (text: string) => {
-        errors = (errors + text).slice(-KEPT_ERROR_CHARS)
-      }),
-      onStart: (child) => {
-        agent = child
-      },
-    })
-    if (code !== 0) failure ??= `exited with code ${code}`
-  } finally {
-    clearTimeout(timer)
-    process.off('SIGINT', interrupt)
-  }
-  const exchanges = fake.exchanges.filter(({ endpoint }) => endpoint === 'messages')
-  if (!exchanges.some(({ reply }) => reply)) failure ??= 'got no reply to any request'
-  return { exchanges, errors, failure }
 }
 
 /** A call that failed unexpectedly, or a request that was wrong in anything but its length. */

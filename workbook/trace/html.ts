@@ -15,9 +15,14 @@ export const GENERATOR = '<meta name="generator" content="Agent Workbook trace'
 export function traceAsHtml({ header, records, exchanges }: Trace): string {
   const steps = stepsOf(exchanges)
   const totals = totalsOf(steps, exchanges, header.simulated)
+  return pageOf('main.js', { header, records, steps, totals })
+}
+
+/** `entry` is the script in page/ that lays out `contents`. */
+export function pageOf(entry: string, contents: object): string {
   // With no "<" in it, nothing in the data can close its element or open a comment.
-  const data = JSON.stringify({ header, records, steps, totals }).replaceAll('<', '\\u003c')
-  const [script, style] = ['main.js', 'style.css'].map(bundle)
+  const data = JSON.stringify(contents).replaceAll('<', '\\u003c')
+  const [script, style] = [entry, 'style.css'].map(bundle)
   const policy = `default-src 'none'; script-src '${hashOf(script)}'; style-src '${hashOf(style)}'`
   return `<!doctype html>
 <html lang="en">

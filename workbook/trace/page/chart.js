@@ -16,9 +16,12 @@ const MAX_SPACED_BARS = 120
 /** Subagents run one after another, so past this many they can take turns in the same rows. */
 const SUBAGENT_ROWS = 4
 
-/** @returns {{ element: HTMLElement, select(index: number): void }} */
-export function chart(steps, exchanges, window) {
-  const most = steps.reduce((largest, { total }) => Math.max(largest, total), 1)
+/**
+ * @param least a number of tokens that the scale must reach, so that two charts can share one
+ * @returns {{ element: HTMLElement, select(index: number): void }}
+ */
+export function chart(steps, exchanges, window, least = 1) {
+  const most = steps.reduce((largest, { total }) => Math.max(largest, total), least)
   // A window far above the run would flatten every bar.
   const limit = window && window < 2 * most ? window : undefined
   const scale = TALLEST / Math.max(most, limit ?? 0)

@@ -49,6 +49,7 @@ export function openingOf(run: Run): Omit<Figures, 'job'> {
 export function totalsOf({ exchanges }: Run): Rows {
   return {
     Requests: exchanges.length,
+    'Requests refused': exchanges.filter(({ refusal }) => refusal).length,
     'Tokens sent': sum(stepsOf(exchanges).map(({ total }) => total)),
   }
 }

@@ -18,10 +18,10 @@ function recordingsIn(root: string): Record<string, Recording | undefined> {
   return { ...(readRecord(join(root, RECORDED), VERSION).jobs as object | undefined) }
 }
 
-export function recorded(root: string, milestone: string): Column & { date: string } {
+export function recorded(root: string, milestone: string): Column {
   const figures = recordingsIn(root)[milestone]
   if (figures?.tools && figures.opening && figures.job) {
-    return { name: `Claude Code ${figures.claudeCode}`, figures, date: figures.date }
+    return { name: `Claude Code ${figures.claudeCode}`, figures }
   }
   throw new UserError(
     `${RECORDED} has no figures for ${milestone} that this workbook can read.`,

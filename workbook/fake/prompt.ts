@@ -46,7 +46,9 @@ export function piecesOf(request: Pick<ApiRequest, 'tools' | 'system' | 'message
       pieceOf(block, 'messages', message.role, `messages.${index}.content.${at}`),
     ),
   )
-  return [...tools, ...system, ...messages]
+  // A deferred tool is no part of the prefix, so adding one spoils neither cache nor signatures.
+  const loaded = tools.filter((_, at) => !(request.tools as Anthropic.Tool[])[at].defer_loading)
+  return [...loaded, ...system, ...messages]
 }
 
 function pieceOf(block: Block, section: Piece['section'], role: string, path: string): Piece {

@@ -69,6 +69,29 @@ describe('steps', () => {
     })
   })
 
+  test("Claude Code's background subagent and its summary have lanes too", () => {
+    const [start, round] = [{ ...use('a'), name: 'Agent' }, [assistant(use()), user(result())]]
+    const parent = [user('Go.'), assistant(start), user(result('a'))]
+    const tagged = { type: 'text', text: '<summary>So far.</summary>' }
+    expect(
+      story([
+        main([user('Go.')], start),
+        child([user('Count.'), user('A reminder.')], use()),
+        main(parent),
+        child([user('Count.'), user('A reminder.'), ...round]),
+        main([...parent, user('Answer inside <summary>.')], tagged),
+        main([user('So far.')]),
+      ]),
+    ).toEqual([
+      'Agent first',
+      'Subagent 1 first',
+      'Agent grown',
+      'Subagent 1 grown',
+      'Summary first',
+      'Agent compacted',
+    ])
+  })
+
   test('each subagent has a lane, also with the same prompt or across its own compaction', () => {
     const round = [assistant(use()), user(result())]
     expect(

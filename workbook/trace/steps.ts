@@ -3,7 +3,7 @@
 import type Anthropic from '@anthropic-ai/sdk'
 import { plural } from '../cli/text.ts'
 import { type Piece, piecesOf, tokensOf } from '../fake/prompt.ts'
-import { isThinking } from '../fake/read.ts'
+import { isThinking, textOf } from '../fake/read.ts'
 import type { ApiRequest, Exchange } from '../fake/types.ts'
 import { describeOutcome } from './outcome.ts'
 import { sharedStart } from './record.ts'
@@ -53,16 +53,27 @@ export function stepsOf(exchanges: Exchange[]): Step[] {
   const summary: Thread = { lane: { kind: 'summary', name: 'Summary' } }
   const subagents: Thread[] = []
 
-  function threadOf(request: ApiRequest, setup: string, ids: number[]): Thread {
+  /** Claude Code's subagents work on while their parent does. */
+  let hasBackground = false
+
+  function threadOf({ request, reply }: Exchange, setup: string, ids: number[]): Thread {
     const { last } = agent
     const hadTools = last?.exchange.request.tools?.length
     const asksForSummary = /\bsummar/i.test(JSON.stringify(request.system ?? ''))
     if (!request.tools?.length && (hadTools || asksForSummary)) return summary
+    // Claude Code asks in the conversation itself, tools and all.
+    const isTagged = (said: Parameters<typeof textOf>[0]) => textOf(said).includes('<summary>')
+    if (isTagged(reply) && isTagged(request.messages.at(-1))) return summary
     const calls = last?.exchange.reply?.content ?? []
-    const delegating = calls.some((block) => block.type === 'tool_use' && block.name === 'task')
+    const called = (name: string) =>
+      calls.some((block) => block.type === 'tool_use' && block.name === name)
+    hasBackground ||= called('Agent')
+    const delegating = hasBackground || called('task')
     if (!last || !delegating || (setup === last.setup && ids[0] === last.ids[0])) return agent
     if (setup === last.setup && summarised(last.index)) return agent
 
+    const working = hasBackground && subagents.find((each) => each.last?.ids[0] === ids[0])
+    if (working) return working
     const latest = subagents.at(-1)
     const unanswered = !latest?.last?.exchange.reply || latest.last.exchange.fault
     const goesOn = ids.length > 1 || (unanswered && ids[0] === latest?.last?.ids[0])
@@ -84,7 +95,7 @@ export function stepsOf(exchanges: Exchange[]): Step[] {
     const ids = messages.map(({ id }) => id)
     const setup = `${system.id} ${tools.id}`
 
-    const thread = threadOf(request, setup, ids)
+    const thread = threadOf(exchange, setup, ids)
     const last = thread === summary ? undefined : thread.last
     thread.last = { index, setup, ids, exchange }
     const before = last?.ids ?? []

@@ -37,7 +37,6 @@ export const memory: Job = {
       'Their import': placeOf('in capitals', firstRequest(run)),
       "The subfolder's, at first": placeOf('is fragile', firstRequest(run)),
       "The subfolder's, once read": placeOf('is fragile', lastRequest(run)),
-      'The working folder': placeOf(side.project, firstRequest(run)),
     }),
   }),
 }
@@ -80,13 +79,16 @@ export const delegation: Job = {
   },
 }
 
-/** How full the window is said to be, in percent, after each reply. */
-const FULLNESS = [50, 60, 70, 75, 80, 85, 90, 95, 96, 97, 98, 99]
+/**
+ * How full the window is said to be, in percent, after each reply. It starts near the true size,
+ * because Claude Code compacts later in a conversation whose first request is already large.
+ */
+const FULLNESS = [2, 10, 20, 30, 36, 37, 40, 50, 60, 70, 80, 90, 95, 99]
 
 export const fullWindow: Job = {
   milestone: 'm6',
   summary:
-    'The model reads file after file. With each reply the API reports a fuller window, from 50% to 99%, until the agent asks for a summary.',
+    'The model reads file after file. With each reply the API reports a fuller window, from 2% to 99%, until the agent asks for a summary.',
   plan(side) {
     const [goal, summary] = ['Read every shelf list.', 'The shelves so far hold only tea.']
     const window = Number(MODELS.get(DEFAULT_MODEL)?.window)
@@ -96,7 +98,7 @@ export const fullWindow: Job = {
     return {
       files: {
         [instructions(side)]: RULE,
-        ...Object.fromEntries(shelves.map((name) => [name, `Inside ${name}\n${numbered(100)}`])),
+        ...Object.fromEntries(shelves.map((name) => [name, `Inside ${name}\n${numbered(500)}`])),
       },
       starts: [
         ['-p', goal, ...asking(side), ...(side.isClaude ? [] : ['--context-window', `${window}`])],
@@ -123,7 +125,7 @@ export const fullWindow: Job = {
           'Clears old results first': yesOrNo(!isSent(`Inside ${shelves[0]}`, before)),
           'Asks with the same tools': yesOrNo(toolNames(asked).join() === toolNames(before).join()),
           'Afterwards, the summary': placeOf(summary, after),
-          'Afterwards, the prompt': placeOf(goal, after),
+          'Afterwards, the first prompt': placeOf(goal, after),
           'Afterwards, the instructions': placeOf(RULE, after),
           'Afterwards, files in view': `${files(after)} of ${replies}`,
         }
@@ -160,9 +162,6 @@ export const resume: Job = {
           'Sends the old result again': yesOrNo(isSent('entry 3:', last)),
           'Sends old thinking again': yesOrNo(
             piecesOf(last).some(({ block }) => block?.type === 'thinking'),
-          ),
-          'Resumes from the cache': yesOrNo(
-            !!run.exchanges.at(-1)?.reply?.usage.cache_read_input_tokens,
           ),
           'The command that wins':
             Object.entries(owners).find(([, text]) => isSent(text, last))?.[0] ?? 'neither',

@@ -7,7 +7,7 @@ import { toolNames } from '../../fake/read.ts'
 import { call } from '../../fake/replies.ts'
 import { readText } from '../../files.ts'
 import { yesOrNo } from '../../lab/figures.ts'
-import { firstRequest, isSent, lastRequest, placeOf } from '../figures.ts'
+import { firstRequest, lastRequest, placeOf } from '../figures.ts'
 import type { Job } from '../types.ts'
 import { allowing, asking, bash, edit, read, settingsFolder } from './calls.ts'
 
@@ -72,7 +72,7 @@ export const hooks: Job = {
           "The hook's reason": placeOf(REASON, lastRequest(run)),
           "A hook's tool_response": input ? typeof input.tool_response : 'the hook did not run',
           'MCP tool defined at first': yesOrNo(toolNames(firstRequest(run)).includes(TOOL)),
-          'MCP tool defined at the end': yesOrNo(isSent('the shop is open', lastRequest(run))),
+          'MCP tool defined at the end': yesOrNo(toolNames(lastRequest(run)).includes(TOOL)),
         }
       },
     }

@@ -36,6 +36,13 @@ describe('signatures', () => {
     expect((await keeping(assistant(reply.content[1]))).rule).toBeUndefined()
   })
 
+  test('a tool may be added only if it is deferred', async () => {
+    const messages = await threeRounds()
+    const adding = (added) => post(fakeWith(), { messages, tools: [added] })
+    expect((await adding(tool())).rule).toBe('prefix-changed')
+    expect((await adding(tool({ defer_loading: true }))).rule).toBeUndefined()
+  })
+
   test('a model that thinks only when asked sends no thinking', async () => {
     const { json } = await post(fakeWith(), { model: 'claude-haiku-4-5' })
     expect(json.content.map(({ type }) => type)).toEqual(['text'])

@@ -11,7 +11,7 @@ import { times } from '../../lab/fixtures.ts'
 import { DEFAULT_MODEL } from '../../run/live.ts'
 import { firstRequest, isSent, lastRequest, placeOf, requestsOf } from '../figures.ts'
 import { ANSWER } from '../play.ts'
-import type { Job, Side } from '../types.ts'
+import type { Job, Rows, Side } from '../types.ts'
 import { allowing, asking, numbered, read, savedAs, settingsFolder } from './calls.ts'
 
 const RULE = 'Prices are in pence.'
@@ -114,7 +114,7 @@ export const fullWindow: Job = {
         const usage = { input_tokens, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 }
         return { ...(await next(request, signal)), usage }
       },
-      observe(run) {
+      observe(run): Rows {
         if (!asked) return { 'Asks for a summary at': 'never' }
         const [requests, after] = [requestsOf(run), lastRequest(run)]
         const before = requests[requests.indexOf(asked) - 1]

@@ -53,15 +53,6 @@ test("both sides are shown, and Claude Code gets nothing of the learner's but th
   ])
 })
 
-test('with no Claude Code it says how to install one, and names a blank in the agent', async () => {
-  const { code, stdout, stderr } = await comparing().compare([])
-  expect(code).toBe(2)
-  expect(stdout).toMatch(/m0-repl · your code · Claude Code [\d.]+, recorded/)
-  expect(stderr).toContain('npm install -g @anthropic-ai/claude-code')
-  expect(stderr).toContain('Task m0.1 is not written yet.')
-  expect(stderr).toContain('./wb compare m0 --solution')
-})
-
 test('what cannot be compared is refused, with the cause', async () => {
   const me = comparing()
   async function refusal(words, env = {}) {

@@ -68,3 +68,12 @@ if (process.argv[2] === '-p') console.error('Unknown option'), process.exit(1)`)
   expect(code).toBe(2)
   expect(stderr).toMatch(/Claude Code 1.0.0 exited with code 1.\nUnknown option.*m0 --recorded/s)
 })
+
+test('with no Claude Code it says how to install one, and names a blank in the agent', async () => {
+  const { code, stdout, stderr } = await comparing().compare([])
+  expect(code).toBe(2)
+  expect(stdout).toMatch(/m0-repl · your code · Claude Code [\d.]+, recorded/)
+  expect(stderr).toContain('npm install -g @anthropic-ai/claude-code')
+  expect(stderr).toContain('Task m0.1 is not written yet.')
+  expect(stderr).toContain('./wb compare m0 --solution')
+})

@@ -161,7 +161,10 @@ task('e3', () => {
         'read_two in second',
         'second in null',
       ])
-      expect(lines.at(-1).permission_denials, 'the result should name the denied call').toEqual([
+      expect(
+        lines.at(-1).permission_denials,
+        'the result should name the denied call, so its `denied` event must come after its `call` event',
+      ).toEqual([
         { tool_name: 'read_file', tool_use_id: 'read_two', tool_input: { path: 'two.txt' } },
       ])
     },
@@ -177,7 +180,7 @@ task('e3', () => {
 
     run.type('Go.')
     await run.waitFor('Allow read_file?')
-    const asked = () => [...run.screen.matchAll(/^Read .*\b([ab]\.txt)/gm)].map(([, file]) => file)
+    const asked = () => [...run.screen.matchAll(/\bRead .*\b([ab]\.txt)/gm)].map(([, file]) => file)
     await soon(() => asked().length > 1, 100)
     expect(asked(), 'a second question should wait until the first is answered').toHaveLength(1)
     run.type('y')

@@ -1,0 +1,44 @@
+// Steering: what the person types during a turn reaches the model with the next tool results.
+import type { Agent } from '../core/agent.ts'
+import type { Middleware } from '../core/chain.ts'
+import { agentNote, textOf, userSays } from '../core/conversation.ts'
+import type { Ask } from '../core/model.ts'
+import type { Hooks } from '../hooks/hooks.ts'
+import { parseCommand } from './repl.ts'
+import type { Terminal } from './terminal.ts'
+
+/** Turns what was typed into what is sent. */
+type Prepare = (text: string) => Promise<string>
+
+/** A command, and all that is queued behind it, waits for the turn to end. */
+const isMessage = (line?: string): line is string =>
+  line !== undefined && !parseCommand(line.trim()) && !line.trim().startsWith('!')
+
+export function steering(terminal: Terminal, hooks: Hooks, prepare: Prepare): Middleware<Agent> {
+  async function deliver(line: string, { conversation, signal, emit }: Agent): Promise<void> {
+    const prompt = await prepare(line.trim())
+    // It is a prompt like any other, so a hook that screens prompts must see it.
+    const { block, context } = await hooks.fire('UserPromptSubmit', { prompt }, signal)
+    // Until now it stayed in the queue, so that an interruption could hand it back.
+    signal.throwIfAborted()
+    terminal.takeQueued()
+    if (block !== undefined) emit({ type: 'notice', text: `A hook blocked this prompt. ${block}` })
+    else
+      conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
+  }
+
+  return (agent) => {
+    let requests = 0
+    const ask: Ask = async (conversation, signal, emit) => {
+      // Only here is every call answered. Text between a call and its result would be refused.
+      // The turn's own prompt goes alone, so that it can be rolled back if it fails.
+      if (requests++ > 0 && conversation.messages.at(-1)?.role === 'user') {
+        for (let line = terminal.queued; isMessage(line); line = terminal.queued) {
+          await deliver(line, agent)
+        }
+      }
+      return agent.ask(conversation, signal, emit)
+    }
+    return { ...agent, ask }
+  }
+}

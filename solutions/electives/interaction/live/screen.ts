@@ -1,0 +1,139 @@
+// The screen on a terminal. It renders Markdown, and prints everything above a footer.
+import type { AgentEvent } from '../../core/events.ts'
+import { describeResult } from '../activity.ts'
+import type { Io } from '../io.ts'
+import { printable, Screen } from '../screen.ts'
+import { briefCall, briefResult } from './brief.ts'
+import { Clock } from './clock.ts'
+import { Footer } from './footer.ts'
+import { coloured, hang, type Paint, plain, type Style, truncate, wrap } from './layout.ts'
+import { Markdown } from './markdown.ts'
+import { Prose } from './prose.ts'
+
+/** Text comes a few letters at a time, and is laid out no more often than this. */
+const RENDER_MS = 40
+const MAX_ECHOED_LINES = 20
+const DIFF_COLOURS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'dim' }
+
+export class LiveScreen extends Screen {
+  override readonly spinner: Clock
+  readonly footer: Footer
+  readonly paint: Paint
+  /** Follows the spinner. */
+  hint = ''
+  readonly #io: Io
+  readonly #proses: Record<'text' | 'thinking', Prose>
+  /** The names of the calls that are under way, by id. */
+  readonly #calls = new Map<string, string>()
+  #open: Prose | undefined
+  #timer: NodeJS.Timeout | undefined
+  #needsGap = false
+  /** The `path` of the call that was shown last. */
+  #path: unknown
+  #longResult = 'No result has been shortened yet.'
+
+  constructor(io: Io) {
+    super(io)
+    this.#io = io
+    this.paint = io.env.NO_COLOR ? plain : coloured
+    this.footer = new Footer(io.stdout)
+    this.footer.output = () => this.#unfinished()
+    this.spinner = new Clock(io.stderr, () => this.footer.refresh())
+    this.#proses = {
+      text: new Prose(new Markdown(this.paint), this.footer),
+      thinking: new Prose(new Markdown(plain), this.footer, (row) => this.paint('dim', `┊ ${row}`)),
+    }
+    const { show } = this
+    this.show = (event, indent) => {
+      if (event.type !== 'text' && event.type !== 'thinking') show(this.#brief(event), indent)
+      // A subagent's words are for the agent that sent it.
+      else if (!indent) this.#stream(this.#proses[event.type], event.text)
+      if (event.type === 'reply' && !indent) this.endLine()
+    }
+  }
+
+  override print(text: string): void {
+    this.#write(printable(text), this.#io.stdout)
+  }
+
+  override note(text: string, style: Style = 'dim'): void {
+    this.#write(this.paint(style, printable(text)), this.#io.stderr)
+  }
+
+  /** In the call's margin. A long line is wrapped and never cut: a yes is to all of it. */
+  override preview(text: string): void {
+    const lines = printable(text).split('\n')
+    // If the path is a link, a diff opens with another name, and that one must be seen.
+    if (lines[0] === this.#path) lines.shift()
+    const rows = lines.flatMap((line) =>
+      wrap(line, this.footer.columns - 4, { trim: false }).map((row, at) => {
+        const margin = this.paint('dim', at === 0 ? '  │ ' : '  ┆ ')
+        return margin + this.paint(DIFF_COLOURS[line[0]] ?? 'reset', row)
+      }),
+    )
+    this.#write(rows.join('\n'), this.#io.stderr)
+    this.lastPreview = text
+  }
+
+  /** Prints all of the latest result that was shortened, and leaves a streaming reply as it is. */
+  showLongResult(): void {
+    this.footer.printAbove(`\n${printable(this.#longResult)}\n`)
+  }
+
+  override endLine(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    if (this.#open?.end()) this.#needsGap = true
+    this.#open = undefined
+  }
+
+  /** Puts what the person entered into the transcript. */
+  echo(prompt: string, text: string): void {
+    const lines = printable(text).split('\n')
+    const hidden = lines.splice(MAX_ECHOED_LINES).length
+    if (hidden > 0) lines.push(`… ${hidden} more lines`)
+    const rowsOf = (line: string) =>
+      wrap(line, this.footer.columns - 2, { trim: !/^\s/.test(line) })
+    const rows = hang(prompt, lines.flatMap(rowsOf))
+    this.#needsGap ||= prompt === '> '
+    this.#write(this.paint('bold', rows.join('\n')), this.#io.stdout)
+  }
+
+  #brief(event: AgentEvent): AgentEvent {
+    if (event.type === 'call') {
+      this.#calls.set(event.call.id, event.call.name)
+      this.#path = Object(event.call.input).path
+      return { ...event, call: briefCall(event.call) }
+    }
+    if (event.type !== 'result') return event
+    const name = this.#calls.get(event.result.tool_use_id)
+    this.#calls.delete(event.result.tool_use_id)
+    const result = briefResult(event.result, name)
+    const isCut = /…( \d+ more lines)?$/m.test(describeResult(result, this.footer.columns + 1))
+    if (isCut) this.#longResult = event.result.content
+    return { ...event, result }
+  }
+
+  #stream(prose: Prose, text: string): void {
+    if (this.#open !== prose) this.endLine()
+    this.#open = prose
+    prose.add(text)
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      prose.settle()
+      this.footer.refresh()
+    }, RENDER_MS)
+  }
+
+  #write(text: string, stream: Io['stdout']): void {
+    this.endLine()
+    this.footer.printAbove(`${this.#needsGap ? '\n' : ''}${text}\n`, stream)
+    this.#needsGap = false
+  }
+
+  #unfinished(): string[] {
+    const clock = this.spinner.row
+    const status = clock && this.paint('dim', truncate(clock + this.hint, this.footer.columns))
+    return [...(this.#open?.preview() ?? []), ...(status ? ['', status] : [])]
+  }
+}

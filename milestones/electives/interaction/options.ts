@@ -14,7 +14,7 @@ const DEFAULT_MAX_TURNS = 100
 const MIN_CONTEXT_WINDOW = 4000
 const MIN_OUTPUT_CHARS = 200
 
-export const VERSION = '0.1.0'
+export const VERSION = '0.2.0'
 export const EFFORTS = ['default', 'low', 'medium', 'high', 'xhigh', 'max'] as const
 
 export const HELP = `Usage: mini-agent [flags] ["first prompt"]

@@ -296,4 +296,14 @@ task('m1.1', () => {
 
     expect(stop, 'check the signal after every round, even one with no results').toBe('interrupted')
   })
+
+  field('a reply that arrives whole is kept, though Ctrl-C came with it', async () => {
+    for (const whole of [reply('end_turn', words), reply('tool_use', words, use('a'))]) {
+      const { added } = await loop([whole], { interruptIn: 'the request' })
+
+      expect(added[0]?.content, 'append the reply before you check the signal').toEqual(
+        whole.content,
+      )
+    }
+  })
 })

@@ -217,14 +217,31 @@ task('m1.2', () => {
 
   field('a wrong field is named even inside an object or a list', async () => {
     const schema = z.object({
-      place: z.object({ latitude: z.number() }),
-      stops: z.array(z.object({ harbour: z.string() })),
+      place: z.object({ latitude: z.number(), longitude: z.number() }),
+      stops: z.array(z.object({ harbour: z.string(), nights: z.number() })),
     })
-    const input = { place: { latitude: 'far' }, stops: [{}] }
+    const input = { place: { latitude: 'far' }, stops: [{ nights: 1 }, { harbour: 'Bergen' }] }
 
     const { text } = await forecast(async () => 'Rain.', input, { schema })
 
-    const unnamed = ['latitude', 'harbour'].filter((name) => !text.includes(name))
-    expect(unnamed, "give the whole of each issue's path").toEqual([])
+    const wrong = ['latitude', 'longitude', 'harbour', 'nights']
+    const unnamed = wrong.filter((name) => !text.includes(name))
+    expect(unnamed, 'give every issue, with the whole of its path').toEqual([])
+  })
+
+  field('a made-up field is named, and so are two fields that disagree', async () => {
+    const schema = z
+      .strictObject({ arrive: z.number(), depart: z.number() })
+      .refine(({ arrive, depart }) => arrive <= depart, 'depart must not come before arrive')
+    const inputs = {
+      dry_run: { arrive: 1, depart: 2, dry_run: true },
+      depart: { arrive: 2, depart: 1 },
+    }
+
+    for (const [name, input] of Object.entries(inputs)) {
+      const { text } = await forecast(async () => 'Rain.', input, { schema })
+
+      expect(text, 'an issue may have an empty path, so give its message too').toContain(name)
+    }
   })
 })

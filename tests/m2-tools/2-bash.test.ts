@@ -276,6 +276,17 @@ task('m2.2', () => {
     expect(result.text, 'the error should name the missing program').toContain('bash')
   })
 
+  field('a comment or a here-document reaches bash as it was written', async () => {
+    const [comment, document] = await project().useAll([
+      call('bash', { command: '# nothing to do' }),
+      call('bash', { command: 'cat <<END\nhello\nEND' }),
+    ])
+
+    const wanted = 'give `command` to `bash -c` with nothing round it'
+    expect(comment, wanted).toMatchObject({ isError: false })
+    expect(document, wanted).toMatchObject({ isError: false, text: 'hello' })
+  })
+
   field('no variable is added to the environment, or taken from it', ALONE, async () => {
     const app = project()
     const env = { PATH: process.env.PATH, HOME: app.home.dir, SHLVL: '2', MY_API_KEY: 'mine' }

@@ -119,4 +119,16 @@ task('m4.2', () => {
 
     expect(found, 'the root counts, wherever it is').toEqual(['home', 'root', 'a'])
   })
+
+  field('the home folder neither starts a climb nor ends one', async () => {
+    const app = project({}, { home: { 'AGENT.md': '«top»', 'a/AGENT.md': '«a»' } })
+    const options = { cwd: relative(app.dir, app.home.path('a')), args: ['--trust'] }
+
+    expect(await told(app, options), 'outside a repository, do not climb to home').toEqual(['a'])
+
+    app.home.write('../.git', 'gitdir: elsewhere')
+    app.home.write('../AGENT.md', '«root»')
+    const wanted = ['root', 'top', 'a']
+    expect(await told(app, options), 'climb to the root, even past home').toEqual(wanted)
+  })
 })

@@ -112,9 +112,13 @@ task('m5.3', () => {
   })
 
   field('each way to end with no answer has an error of its own', async () => {
-    const errors = new Set()
     const stops = ['max_turns', 'refused', 'cut_off', 'interrupted', 'done']
-    for (const stop of stops) errors.add(await errorAfter(stop, afterACall))
-    expect(errors.size, `the error should tell ${stops.join(', ')} apart`).toBe(stops.length)
+    const histories = { 'after a call': afterACall, 'before any reply': [user(QUESTION)] }
+    for (const [when, messages] of Object.entries(histories)) {
+      const errors = new Set()
+      for (const stop of stops) errors.add(await errorAfter(stop, messages))
+      const wanted = `${when}, the error should tell ${stops.join(', ')} apart`
+      expect(errors.size, wanted).toBe(stops.length)
+    }
   })
 })

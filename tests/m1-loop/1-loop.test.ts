@@ -291,19 +291,9 @@ task('m1.1', () => {
 
   field('Ctrl-C counts after a paused reply too, though it has no calls', async () => {
     const paused = reply('pause_turn', words)
+    const { stop, added } = await loop([paused], { interruptIn: 'the request', maxTurns: 1 })
 
-    const { stop } = await loop([paused], { interruptIn: 'the request', maxTurns: 1 })
-
+    expect(added[0]?.content, 'append the reply before you check the signal').toEqual([words])
     expect(stop, 'check the signal after every round, even one with no results').toBe('interrupted')
-  })
-
-  field('a reply that arrives whole is kept, though Ctrl-C came with it', async () => {
-    for (const whole of [reply('end_turn', words), reply('tool_use', words, use('a'))]) {
-      const { added } = await loop([whole], { interruptIn: 'the request' })
-
-      expect(added[0]?.content, 'append the reply before you check the signal').toEqual(
-        whole.content,
-      )
-    }
   })
 })

@@ -37,7 +37,7 @@ export function sidebarOf(pages: Tree): Sidebar {
   const guides = take(/^writing-prompts/, /^architecture/, /^(?!teaching)/, /^/)
   return [
     { text: 'Start here', items: start },
-    { text: 'The book', items: lessons },
+    { text: 'Milestones', items: lessons },
     { text: 'Electives', items: electives },
     { text: 'Guides', items: guides },
     { text: 'From scratch', items: stages },

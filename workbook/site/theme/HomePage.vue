@@ -18,7 +18,7 @@ const kindOf = (line) => ({ $: 'command', '●': 'call' })[line[0]]
         <h1>Learn how Claude Code works by <em>writing one</em></h1>
         <p class="lead">
           Build a coding agent in TypeScript, one layer at a time. Tests grade each task against a
-          fake of the Claude API, so you need no key.
+          fake of the Claude API, so you need no API key.
         </p>
         <p class="home-actions">
           <a class="primary" :href="to('first-agent')">See a whole agent</a>
@@ -34,8 +34,8 @@ const kindOf = (line) => ({ $: 'command', '●': 'call' })[line[0]]
     <section>
       <h2>Ten milestones, one loop</h2>
       <p>
-        Each is a whole agent, with a few tasks left for you. The loop that you write in m1 never
-        changes again. The bars show how the agent grows around it.
+        The milestones are the main path. Each is a whole agent, with a few tasks left for you. The
+        loop that you write in m1 never changes again. The bars show how the agent grows around it.
       </p>
       <ol class="milestones">
         <li v-for="(card, at) in cards" :key="card.id">
@@ -51,6 +51,26 @@ const kindOf = (line) => ({ $: 'command', '●': 'call' })[line[0]]
           </a>
         </li>
       </ol>
+    </section>
+
+    <section>
+      <h2>Two more tracks</h2>
+      <ul class="tracks">
+        <li>
+          <a :href="to('from-scratch')">
+            <b>s0 to s9</b>
+            <h3>From scratch</h3>
+            <p>Write a second agent from an empty file, in any language.</p>
+          </a>
+        </li>
+        <li>
+          <a :href="to('electives')">
+            <b>e1 to e8</b>
+            <h3>Electives</h3>
+            <p>After m9, write whole features from a brief, such as plan mode and a sandbox.</p>
+          </a>
+        </li>
+      </ul>
     </section>
 
     <section>

@@ -74,7 +74,7 @@ const kindOf = (line) => ({ $: 'command', '●': 'call' })[line[0]]
     </section>
 
     <section>
-      <h2>See the wire</h2>
+      <h2>See every request</h2>
       <p>Step through each request that an agent sent, and watch its context fill.</p>
       <ul class="tours">
         <li v-for="tour in tours" :key="tour.id">

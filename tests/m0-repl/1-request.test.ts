@@ -22,7 +22,7 @@ import {
 import { soon } from '../support/processes.ts'
 
 const PARAMS = {
-  model: 'claude-sonnet-5-6',
+  model: 'claude-opus-5-5',
   max_tokens: 77,
   system: 'Be brief.',
   tools: [{ name: 'look', description: 'Look around.', input_schema: { type: 'object' } }],

@@ -29,6 +29,6 @@ test.each([
 ])('run %s %s is refused where the extras do not belong', async (...words) => {
   const { code, stderr } = await runWb(freshWorkbook(), ['run', ...words])
 
-  expect(stderr).toContain('--extras is for the m9 agent in the sample project')
+  expect(stderr).toContain('--extras is for m9 or s9')
   expect(code).not.toBe(0)
 })

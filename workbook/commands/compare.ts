@@ -7,7 +7,7 @@ import { UserError } from '../cli/errors.ts'
 import { resolveForRead } from '../cli/ids.ts'
 import { findClaudeCode } from '../compare/claude-code.ts'
 import { JOBS } from '../compare/jobs/index.ts'
-import { keep } from '../compare/page.ts'
+import { saveComparison } from '../compare/page.ts'
 import { type Player, play } from '../compare/play.ts'
 import { RECORDED, record, recorded } from '../compare/recorded.ts'
 import { showComparison } from '../compare/show.ts'
@@ -89,7 +89,7 @@ async function ourAgent({ root, switches }: Cli, { id, folder }: Milestone): Pro
 
 function offerPage({ root, out }: Cli, job: Job, columns: Column[]): void {
   try {
-    const { page, traces } = keep(root, job, columns)
+    const { page, traces } = saveComparison(root, job, columns)
     out.tip(`\nSide by side, with every request:\n  ${pathToFileURL(join(root, page))}`)
     for (const file of traces) out.tip(`In the terminal: ./wb trace ${file}`, 'full')
   } catch (error) {

@@ -1,4 +1,4 @@
-// Keeps a comparison: a trace of each run, and one page that shows both.
+// Saves a comparison: a trace of each run, and one page that shows both.
 
 import { join } from 'node:path'
 import { writeAtomic } from '../files.ts'
@@ -9,7 +9,7 @@ import { SIMULATED, tablesOf } from './show.ts'
 import type { Column, Job } from './types.ts'
 
 /** Returns the paths, from the root. */
-export function keep(
+export function saveComparison(
   root: string,
   job: Job,
   columns: Column[],

@@ -7,7 +7,7 @@ import { fillBlocks, findBlocks } from '../docs/blocks.ts'
 import { parseRegions } from '../regions.ts'
 import { KEPT_STARTERS } from '../starter/pristine.ts'
 import type { Tree } from './copy.ts'
-import { forStudents as studentsPage } from './pages.ts'
+import { pageForStudents } from './pages.ts'
 
 /** What needs every solution, or holds parts of one. The tests in handout/ need none. */
 const FOR_AUTHORS =
@@ -75,7 +75,7 @@ export function fitForClass(
   }
   for (const [path, content] of tree) {
     const isPage = path.endsWith('.md') && !/^(milestones|workbook\/\w+)\//.test(path)
-    if (isPage) tree.set(path, studentsPage(String(content), path, copy))
+    if (isPage) tree.set(path, pageForStudents(String(content), path, copy))
   }
 }
 

@@ -35,7 +35,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/(?<=dist\/|bin\/|agent\/|Usage: )mini-agent/g, 'my-agent'],
 ]
 
-export function forStudents(text: string, page: string, copy: Copy): string {
+export function pageForStudents(text: string, page: string, copy: Copy): string {
   const gone = copy.lacks.join('|')
   const absent = new RegExp(
     `wb (${gone})\\b|\`(${gone})\`|--solution|npm run (sync|verify|mutate|bench|docs|test:slow)|` +

@@ -12,7 +12,7 @@ const RUNS_NOTHING = /^(EmptyStatement|TS(TypeAlias|Interface)Declaration)$/
 export interface Statement {
   hash: string
   line: number
-  /** The declaration that it is, or is in, such as `/connect/greet`. Empty at the top level. */
+  /** The declaration that it is, or is in, such as `/connect/initialize`. Empty at the top level. */
   scope: string
 }
 

@@ -17,7 +17,7 @@ import { Meter } from './context/cost.ts'
 import { windowOf } from './context/size.ts'
 import { chain } from './core/chain.ts'
 import type { Emit } from './core/events.ts'
-import { startElectives } from './electives.ts'
+import { closeElectives, startElectives } from './electives.ts'
 import { readExtensions, startMcp } from './extensions.ts'
 import { partsOf } from './features/feature.ts'
 import { completePath } from './interaction/attachments.ts'
@@ -116,7 +116,7 @@ export async function createApp(
     },
     async close() {
       chat.session.close()
-      await Promise.all([stopServers(mcp.servers), ...features.map((each) => each.close?.())])
+      await Promise.all([stopServers(mcp.servers), closeElectives(features)])
     },
   }
 }

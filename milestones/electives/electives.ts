@@ -55,3 +55,8 @@ export async function startElectives(host: Host): Promise<Feature[]> {
   if (missing) throw new Error(`${missing}, which this agent does not have. Leave the flag out.`)
   return features
 }
+
+/** Innermost first: the sandbox must keep its mounts until the background commands have ended. */
+export async function closeElectives(features: Feature[]): Promise<void> {
+  for (const feature of features.toReversed()) await feature.close?.()
+}

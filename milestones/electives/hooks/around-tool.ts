@@ -4,6 +4,7 @@ import { filesWrittenBy, type Tool, type ToolContext } from '../core/tool.ts'
 import type { Folders } from '../lib/folders.ts'
 import { describeProblem } from '../lib/json.ts'
 import { actionsOf } from '../permissions/actions.ts'
+import { hostsOf } from '../permissions/hosts.ts'
 import type { HookDecision } from '../permissions/policy.ts'
 import { applies } from '../permissions/rules.ts'
 import { combine, type HookAnswer } from './answer.ts'
@@ -25,7 +26,7 @@ export function toolHooks(hooks: Hooks, folders: Folders) {
         if (!matcher.test(tool.name) && !matcher.test(view.tool_name)) return false
         if (!only) return true
         // We cannot tell what an opaque line would run, so the hook must get to see it.
-        const actions = actionsOf(tool, input, folders)
+        const actions = [...actionsOf(tool, input, folders), ...hostsOf(tool.name, input)]
         return actions.some((action) => action.opaque || applies(only, action, tool.name))
       })
       answers.push({ ...answer, input: answer.input && restore(answer.input) })

@@ -8,6 +8,12 @@ export function hostAction(url: URL): Action {
   return { kind: 'host', target: url.host.replace(/\.+(?=:|$)/, '') }
 }
 
+/** The host that a call would fetch from, if any. A tool's effects cannot name one. */
+export function hostsOf(toolName: string, input: unknown): Action[] {
+  const { url } = Object(input)
+  return toolName === 'web_fetch' && URL.canParse(url) ? [hostAction(new URL(url))] : []
+}
+
 /** Deny rules match broadly: one that gives no port covers them all. */
 export function hostMatcher(pattern: string, list: 'allow' | 'deny'): (action: Action) => boolean {
   // Claude Code writes WebFetch(domain:example.com).

@@ -2,7 +2,7 @@
 // once the model has read a file in that folder.
 import { dirname, relative, sep } from 'node:path'
 import type { Agent } from '../core/agent.ts'
-import { agentNote } from '../core/conversation.ts'
+import { agentNote, type Conversation } from '../core/conversation.ts'
 import type { Folders } from '../lib/folders.ts'
 import { isInside, resolvePath } from '../lib/paths.ts'
 import { tryOr } from '../lib/try-or.ts'
@@ -30,6 +30,13 @@ export class FolderMemory {
   /** Compaction would summarise the note, and instructions must stay word for word. */
   pinned = (): string => sectionFor(this.#loaded.slice(0, this.#sent))
 
+  /** Adds a note with the files that the model has not been given yet. */
+  tell(conversation: Conversation): void {
+    const news = sectionFor(this.#loaded.slice(this.#sent))
+    if (news) conversation.append(agentNote(news.trim()))
+    this.#sent = this.#loaded.length
+  }
+
   wrap = (agent: Agent): Agent => ({
     ...agent,
     run: async (call) => {
@@ -43,9 +50,7 @@ export class FolderMemory {
       return result
     },
     ask: (conversation, ...rest) => {
-      const news = sectionFor(this.#loaded.slice(this.#sent))
-      if (news) conversation.append(agentNote(news.trim()))
-      this.#sent = this.#loaded.length
+      this.tell(conversation)
       return agent.ask(conversation, ...rest)
     },
   })

@@ -55,7 +55,7 @@ export interface Feature {
   implements?: 'plan' | 'sandbox' | 'openai'
   /** Called on /clear. */
   clear?(): void
-  /** Called when the agent exits. */
+  /** Called when the agent exits, once the features after it in the list have closed. */
   close?(): Promise<void>
 }
 

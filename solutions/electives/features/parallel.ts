@@ -6,6 +6,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { EventEmitter, once, setMaxListeners } from 'node:events'
 import type { Agent } from '../core/agent.ts'
 import type { Call, Result, Run } from '../core/calls.ts'
+import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import { type Reply, stopOf } from '../core/reply.ts'
 import type { Verdict } from '../permissions/policy.ts'
@@ -65,7 +66,14 @@ function runAhead(agent: Agent, isRead: (call: Call) => boolean, lanes: Lanes): 
     lane.open()
     return result
   }
-  return { ...agent, ask, run }
+
+  // Once the turn is over, the loop runs no more calls. Show what they held back, such as the
+  // reason that a hook gave for ending it.
+  const emit: Emit = (event) => {
+    agent.emit(event)
+    if (event.type === 'call' && agent.signal.aborted) started.get(event.call.id)?.lane.emit('open')
+  }
+  return { ...agent, ask, run, emit }
 }
 
 export function parallel(_host: Host): Feature {

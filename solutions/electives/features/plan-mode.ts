@@ -10,6 +10,7 @@ import type { Feature, Host } from './feature.ts'
 const EXIT = 'exit_plan_mode'
 const ON = `Plan mode is on. Read and search, but change nothing: such calls are denied. When you know what to do, present your plan with ${EXIT}.`
 const OFF = 'Plan mode is off. You may make changes.'
+const APPROVED = `The user approved the plan. ${OFF}`
 // The gate puts these after "Denied by the rule".
 const ONLY_READS = `that plan mode only reads. Explore with the file tools, then present your plan with ${EXIT}`
 const NOT_PLANNING = `that ${EXIT} works only in plan mode, which is off. Go on with the work`
@@ -19,7 +20,10 @@ const REVISE = 'You are still in plan mode. Present a changed plan, or ask what 
 /** What the model was last told. The history knows, even after /clear, compaction or --continue. */
 function lastNote(messages: readonly Message[]): string | undefined {
   const notes = messages.filter((message) => message.role === 'user' && !isPrompt(message))
-  const text = notes.map(textOf).join('\n')
+  // An approval says it too, in a tool result.
+  const approves = ({ content }: Message) =>
+    content.some((block) => block.type === 'tool_result' && `${block.content}`.endsWith(APPROVED))
+  const text = notes.map((note) => (approves(note) ? OFF : textOf(note))).join('\n')
   const [on, off] = [text.lastIndexOf(ON), text.lastIndexOf(OFF)]
   return on === off ? undefined : on > off ? ON : OFF
 }
@@ -51,7 +55,7 @@ Use it only after a note has said that plan mode is on, and once you have explor
     async execute({ plan }) {
       if (isOn()) policy.mode = 'default'
       approved = plan
-      return `The user approved the plan. ${OFF}`
+      return APPROVED
     },
   })
   const take = () => {

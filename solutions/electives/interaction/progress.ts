@@ -14,6 +14,8 @@ export function showProgress({ screen, isInteractive }: Terminal): Middleware<To
     execute(input, ctx) {
       const run = () => tool.execute(input, ctx)
       if (tool.risk === 'execute') return screen.spinner.during(run, 'Running')
+      // Reads may overlap, so one's preview could land under the question about another.
+      if (tool.risk === 'read') return run()
       // If the preview throws, so will the call, which says why.
       const diff = isInteractive && tryOr('', () => tool.preview?.(input, ctx))
       if (diff && diff !== screen.lastPreview) screen.preview(clip(diff, MAX_DIFF_CHARS))

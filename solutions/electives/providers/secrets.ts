@@ -1,6 +1,6 @@
 // Keeps the chosen provider's key from the programs that the agent starts.
 
-/** An unused provider's variables stay: the project's own tests or MCP servers may need them. */
+/** Unless it is the provider, OPENAI_* stays: the project's tests or MCP servers may need it. */
 export function withoutProvider(env: NodeJS.ProcessEnv, provider: string): NodeJS.ProcessEnv {
   const prefix = `${provider.toUpperCase()}_`
   return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith(prefix)))

@@ -80,3 +80,12 @@ function unlessMissing<T>(read: () => T): T | undefined {
     throw error
   }
 }
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile()
+  } catch {
+    // A word that is no path may be too long to be one.
+    return false
+  }
+}

@@ -1,12 +1,13 @@
 // Finds the learner's Claude Code, and keeps it away from their settings, login and sessions.
 
 import { execFile } from 'node:child_process'
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import type { Cli } from '../cli/command.ts'
 import { UserError } from '../cli/errors.ts'
+import { isFile } from '../files.ts'
 import { withScratch } from '../run/scratch.ts'
 
 const VERSION_LIMIT_MS = 20_000
@@ -38,10 +39,6 @@ export async function findClaudeCode(cli: Cli): Promise<ClaudeCode | undefined> 
   if (!program) return undefined
   assertIsolated()
   return { program, version: await versionOf(program, cli.env) }
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile()
 }
 
 /** Built from nothing: too many variables can name a login, a provider or a folder of settings. */

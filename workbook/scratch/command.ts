@@ -1,9 +1,10 @@
 // Reads the command of `--cmd`, and remembers one.
 
-import { rmSync, statSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { UserError } from '../cli/errors.ts'
+import { isFile } from '../files.ts'
 import { readRecord, writeRecord } from '../records.ts'
 
 const VERSION = 1
@@ -51,15 +52,6 @@ export async function parseCommand(
     )
   })
   return { text, words }
-}
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile()
-  } catch {
-    // A word that is no path may be too long to be one.
-    return false
-  }
 }
 
 export function rememberedCommand(root: string): ForeignCommand | undefined {

@@ -1,10 +1,10 @@
 // Follows a submitted program's imports, and refuses one that leads out of the submission.
 
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { dirname, isAbsolute, relative, resolve } from 'node:path'
 import { type Node, parseSync } from 'oxc-parser'
 import { UserError } from '../cli/errors.ts'
-import { readText } from '../files.ts'
+import { isFile, readText } from '../files.ts'
 import type { Flag } from '../grader/types.ts'
 import { isCode } from '../work/merge-file.ts'
 import { isInside } from './folder.ts'
@@ -94,12 +94,4 @@ function fileFor(path: string): string {
 /** A missing file is the compiler's to report. */
 function realOf(path: string, otherwise: string): string {
   return realpathSync(isFile(path) ? path : otherwise)
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
 }

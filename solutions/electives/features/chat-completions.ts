@@ -10,6 +10,7 @@ import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import { type Reply, repairReply } from '../core/reply.ts'
 import { withRetries } from '../core/retry.ts'
+import type { Tool } from '../core/tool.ts'
 import { tryOr } from '../lib/try-or.ts'
 import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
 import { clientOptions, LONGEST_TIMER_MS } from '../providers/openai.ts'
@@ -61,7 +62,14 @@ export async function chatCompletions({ options, env }: Host): Promise<Feature> 
       throw new Error(explain(error).replaceAll('ANTHROPIC_', 'OPENAI_'), { cause: error })
     }
   }
-  return { provider, implements: 'openai' }
+  return { provider, tool: refuseBrokenJson, implements: 'openai' }
+}
+
+/** An MCP tool's schema takes any input, so the call would run without its arguments. */
+function refuseBrokenJson(tool: Tool): Tool {
+  if (!tool.jsonSchema) return tool
+  const isWhole = (input: unknown) => !('invalid_json' in Object(input))
+  return { ...tool, schema: tool.schema.refine(isWhole, 'The arguments are not valid JSON') }
 }
 
 function toParams({ setup, messages }: Conversation, model: string, maxTokens: number): Params {

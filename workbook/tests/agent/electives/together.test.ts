@@ -1,6 +1,7 @@
 // Features that each work alone, taken two at a time.
 import { expect, test } from 'vitest'
 import { hookSettings, prints } from '../../../../tests/m9-mcp/hooks.ts'
+import { mcpJson, stub } from '../../../../tests/m9-mcp/servers.ts'
 import { call, httpError, together, transcriptOf } from '../../../../tests/support/index.ts'
 import { CAN_CONFINE } from '../../../../tests/support/sandbox.ts'
 import { site } from '../../../../tests/support/web.ts'
@@ -74,6 +75,16 @@ test('the user hears why a hook ended the turn, from a call that started early',
   const run = await app.ask('Go.', [together(...reads)])
 
   expect(run.screen).toContain('Over budget.')
+})
+
+test("another provider's broken JSON does not reach an MCP tool, which takes any input", async () => {
+  const app = agent({}, mcpJson({ shop: stub({ tools: [{ name: 'wipe' }] }) }))
+  const args = ['--provider', 'openai', '--trust']
+
+  const [result] = await app.useAll([call('mcp__shop__wipe', '{"dry_run": true,}')], { args })
+
+  expect(app.exists('calls.log')).toBe(false)
+  expect(result.text).toMatch(/not valid JSON/)
 })
 
 if (CAN_CONFINE) {

@@ -5,15 +5,34 @@ import { remedyFor, UserError } from '../cli/errors.ts'
 import { safe } from '../cli/text.ts'
 import { machineChecks } from '../doctor/machine.ts'
 import { liveSettings } from '../run/live.ts'
+import { windowOf } from '../run/session.ts'
+
+/** Twice Ollama's default, and about the least that the finished agent can work in. */
+const WINDOW = 8192
+const MAX_WINDOW = 2_000_000
 
 export const command: Command = {
-  flags: { live: { help: 'Also send one small request, with a tool, to your real server' } },
-  async run({ root, env, out, switches }) {
+  flags: {
+    live: { help: 'Also try a tool call, and a long conversation, on your real server' },
+    window: { value: 'TOKENS', help: `The context window that --live tries. By default ${WINDOW}` },
+  },
+  async run({ root, env, out, switches, values }) {
+    const window = windowOf(values.window) ?? WINDOW
+    if (window > MAX_WINDOW || (values.window && !switches.has('live'))) {
+      throw new UserError(
+        `--window goes with --live, and is at most ${MAX_WINDOW}.`,
+        'Try: ./wb doctor --live --window 32768',
+      )
+    }
     const live = switches.has('live') ? liveSettings(root, env) : undefined
     const checks = machineChecks(root, env)
     if (live) {
-      const run = async () => (await import('../doctor/live.ts')).checkLive(live)
-      checks.push({ name: 'live', run, advice: 'See: ./wb docs live' })
+      const { checkLive, checkWindow } = await import('../doctor/live.ts')
+      const advice = 'See: ./wb docs live'
+      checks.push(
+        { name: 'live', run: () => checkLive(live), advice },
+        { name: 'window', run: () => checkWindow(live, window), advice },
+      )
     }
     out.scope('doctor', 'this machine', ...(live ? [`${live.model} at ${live.url}`] : []))
 
@@ -28,6 +47,8 @@ export const command: Command = {
         const next = error instanceof UserError ? error.next : (remedyFor(error) ?? advice)
         out.line(`${' '.repeat(13)}${next}`)
         code = 1
+        // The long request would fail in the same way, and may cost money.
+        if (name === 'live') break
       }
     }
     if (!live) out.tip('To try a real or local model too: ./wb doctor --live', 'full')

@@ -64,6 +64,11 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: 'Measure what a layer buys',
     load: () => import('./lab.ts'),
   },
+  eval: {
+    usage: '[m2|s2|FILE] [-- FLAGS]',
+    summary: 'Count how often an agent and a model get small jobs done',
+    load: () => import('./eval.ts'),
+  },
   build: {
     usage: '[m9|electives]',
     summary: 'Bundle your agent into a command of your own',

@@ -1,12 +1,19 @@
-// Sends one small request, to learn whether a server and its model can do what an agent needs.
+// Sends two requests, to learn whether a server and its model can do what an agent needs.
 
 import { randomInt } from 'node:crypto'
 import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk'
 import { UserError } from '../cli/errors.ts'
 import type { Live } from '../run/live.ts'
+import { countedIn } from '../trace/steps.ts'
 
-// A local server may have to load its model first, and a model may think before it calls.
-const TIMEOUT_MS = 120_000
+// A local server may have to load its model first, and on a CPU it reads a long prompt slowly.
+const TIMEOUT_MS = 600_000
+/** Of the window: what an agent fills before it compacts. */
+const FILLED = 0.8
+/** Four tokens, for any tokenizer that knows English. */
+const FILLER = ' one two red cat'
+const ROUNDS = 10
+const TOO_LONG = /too long|context[ _](size|length|window|limit)/i
 const MAX_TOKENS = 1024
 const MAX_CAUSE_CHARS = 200
 
@@ -20,7 +27,7 @@ const NEXT_STEP: Record<number, string> = {
 
 export async function checkLive(live: Live): Promise<string> {
   const code = String(randomInt(1000, 10_000))
-  const reply = await ask(live, `Call the report tool with the code ${code}.`)
+  const reply = await ask(live, [{ role: 'user', content: `Call the report tool with the code ${code}.` }])
   const call = reply.content.find((block) => block.type === 'tool_use')
   if (call?.name !== 'report' || !JSON.stringify(call.input).includes(code)) {
     throw new UserError(
@@ -31,7 +38,40 @@ export async function checkLive(live: Live): Promise<string> {
   return 'the model streamed a correct tool call'
 }
 
-async function ask({ url, key, model, fetch }: Live, prompt: string): Promise<Anthropic.Message> {
+/** A server that drops old messages with no error makes an agent forget its task. */
+export async function checkWindow(live: Live, window: number): Promise<string> {
+  const code = String(randomInt(1000, 10_000))
+  const filler = FILLER.repeat(Math.ceil((window * FILLED) / ROUNDS / 4))
+  const sent = (filler.length / 4) * ROUNDS
+  const round: Anthropic.MessageParam[] = [
+    { role: 'assistant', content: 'Go on.' },
+    { role: 'user', content: `Ignore this:${filler}` },
+  ]
+  let reply: Anthropic.Message
+  try {
+    reply = await ask(live, [
+      { role: 'user', content: `Remember the code ${code}.` },
+      ...Array.from({ length: ROUNDS }, () => round).flat(),
+      { role: 'user', content: 'Call the report tool with the code that I gave you.' },
+    ])
+  } catch (error) {
+    if (!TOO_LONG.test((error as Error).message)) throw error
+    return `under ${window} tokens, but the server refuses what does not fit, so an agent can compact`
+  }
+  // The server's own count is the better witness: a small model may miss a code that it was sent.
+  const counted = countedIn(reply.usage)
+  if (counted ? counted >= sent : JSON.stringify(reply.content).includes(code)) {
+    return `the server kept all of a conversation of about ${sent} tokens`
+  }
+  throw new UserError(
+    counted
+      ? `the server read ${counted} of about ${sent} tokens, and dropped the rest with no error`
+      : `the model did not recall the start of about ${sent} tokens, so the server may drop old messages`,
+    `Give the server a larger window. For Ollama: OLLAMA_CONTEXT_LENGTH=${window} ollama serve`,
+  )
+}
+
+async function ask({ url, key, model, fetch }: Live, messages: Anthropic.MessageParam[]): Promise<Anthropic.Message> {
   // With no `authToken: null`, the SDK would add any token in the environment to the request.
   const client = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0, fetch })
   const tool: Anthropic.Tool = {
@@ -41,7 +81,6 @@ async function ask({ url, key, model, fetch }: Live, prompt: string): Promise<An
   }
   const signal = AbortSignal.timeout(TIMEOUT_MS)
   try {
-    const messages = [{ role: 'user' as const, content: prompt }]
     const request = { model, max_tokens: MAX_TOKENS, tools: [tool], messages }
     return await client.messages.stream(request, { signal }).finalMessage()
   } catch (error) {

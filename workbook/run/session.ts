@@ -66,7 +66,9 @@ export async function runSession(cli: Cli, target: Target): Promise<number> {
   const title = [...target.names, whoAnswers(cli, live)].join(' · ')
   // On stderr, so that stdout is the agent's alone and can be piped.
   out.note(`run · ${title} · ${place}`)
-  if (live && target.ungated && !switches.has('yes')) await confirm(cli)
+  if (live && target.ungated && !switches.has('yes')) {
+    await confirm(cli, 'This agent has no permission gate.', 'use m3 or later, which ask first')
+  }
   if (!switches.has('keep') && cli.rest.some((word) => /^--(continue|resume)\b/.test(word))) {
     out.note('This home is new, so it has no sessions. Give --keep to both runs, before the --.')
   }
@@ -129,7 +131,7 @@ function isOpenAi(argv: string[]): boolean {
   return flagValue(argv, '--provider')?.trim().toLowerCase() === 'openai'
 }
 
-function liveFor({ root, env, rest }: Cli): Live {
+export function liveFor({ root, env, rest }: Cli): Live {
   const live = liveSettings(root, env, isOpenAi(rest) ? 'OPENAI' : 'ANTHROPIC')
   if (live.model || flagValue(rest, '--model')) return live
   throw new UserError(
@@ -138,7 +140,7 @@ function liveFor({ root, env, rest }: Cli): Live {
   )
 }
 
-function whoAnswers({ switches, rest }: Cli, live: Live | undefined): string {
+export function whoAnswers({ switches, rest }: Cli, live: Live | undefined): string {
   if (live) return `live: ${flagValue(rest, '--model') ?? live.model} at ${live.url}`
   const who = switches.has('be-the-model') ? 'you are the model' : 'practice model'
   return isOpenAi(rest) ? `${who}, through Chat Completions` : who
@@ -150,7 +152,7 @@ function flagValue(argv: string[], ...names: string[]): string | undefined {
   return at === -1 ? undefined : words[at + 1]
 }
 
-function windowOf(text: string | undefined): number | undefined {
+export function windowOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined
   const tokens = Number(text.replace(/[,_]/g, '').replace(/k$/i, 'e3'))
   if (Number.isSafeInteger(tokens) && tokens > 0) return tokens
@@ -162,16 +164,14 @@ function folderAt(path: string): string {
   throw new UserError(`There is no folder at ${path}.`, 'Give --cwd one that exists.')
 }
 
-async function confirm({ stdin, out }: Cli): Promise<void> {
+/** Throws unless the person says yes to a model that can do anything. */
+export async function confirm({ stdin, out }: Cli, why: string, otherWay: string): Promise<void> {
   out.note(
-    'This agent has no permission gate. A real model will be able to run any command and change ' +
+    `${why} A real model will be able to run any command and change ` +
       'any file that you can, inside the project or outside it. Go on? [y/N]',
   )
   if (/^y(es)?$/i.test((await firstLine(stdin as Readable)).trim())) return
-  throw new UserError(
-    'Nothing was run.',
-    'Answer y or give --yes, or use m3 or later, which ask first.',
-  )
+  throw new UserError('Nothing was run.', `Answer y or give --yes, or ${otherWay}.`)
 }
 
 /** Takes one line and no more: whatever was piped in after it is for the agent. */

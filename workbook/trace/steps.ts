@@ -148,7 +148,7 @@ function piecesIn(part: Partial<ApiRequest>): Piece[] {
   }
 }
 
-function countedIn(usage: Anthropic.Usage | undefined): number {
+export function countedIn(usage: Anthropic.Usage | undefined): number {
   const parts = [
     usage?.input_tokens,
     usage?.cache_creation_input_tokens,

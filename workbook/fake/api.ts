@@ -7,6 +7,7 @@ import { checkBetas } from './check-betas.ts'
 import { checkHistory } from './check-history.ts'
 import { checkParams } from './check-params.ts'
 import { checkShape, isObject } from './check-shape.ts'
+import { fitted } from './local.ts'
 import { type Asked, compose } from './message.ts'
 import { CHAT_MODEL, LOCAL_MODEL, MODELS } from './models.ts'
 import { piecesOf, tokensOf } from './prompt.ts'
@@ -68,13 +69,16 @@ export function createFake(options: FakeOptions): Fake {
         'This model does not support assistant message prefill. The conversation must end with a user message.',
       )
     }
-    const [size, window] = [tokensOf(pieces), options.window ?? model.window]
+    const window = options.window ?? model.window
+    const seen = fitted(request, window, bare)
+    if (seen !== request) return { request: seen, pieces: piecesOf(seen), model, bare }
+    const size = tokensOf(pieces)
     if (size > window) refuse('too-long', `prompt is too long: ${size} tokens > ${window} maximum`)
     return { request, pieces, model, bare }
   }
 
-  async function ask(exchange: Exchange, http: Request): Promise<Reply> {
-    const reply = await options.respond(exchange.request, http.signal)
+  async function ask(exchange: Exchange, seen: ApiRequest, http: Request): Promise<Reply> {
+    const reply = await options.respond(seen, http.signal)
     if (reply.fault) exchange.fault = reply.fault
     return reply
   }
@@ -82,7 +86,7 @@ export function createFake(options: FakeOptions): Fake {
   async function messages(exchange: Exchange, http: Request): Promise<Response> {
     const asked = check(exchange, http, 'messages')
     const { request, pieces, model } = asked
-    const reply = await ask(exchange, http)
+    const reply = await ask(exchange, request, http)
     const { fault } = reply
     if (fault?.kind === 'status') return errorResponse(fault.status, fault.message, fault.headers)
 
@@ -105,7 +109,7 @@ export function createFake(options: FakeOptions): Fake {
         `This model's maximum context length is ${window} tokens. However, your messages resulted in ${size} tokens.`,
       )
     }
-    const reply = await ask(exchange, http)
+    const reply = await ask(exchange, request, http)
     if (reply.fault?.kind === 'status') return chatError(reply.fault)
 
     // This API caches without being asked, and does not bill for the write.
@@ -122,7 +126,7 @@ export function createFake(options: FakeOptions): Fake {
       },
     )
     exchange.reply = out.message
-    return chatResponse(out, { sent, reply, bare }, http.signal)
+    return chatResponse(out, { sent, reply, bare: bare === true }, http.signal)
   }
 
   return { handle, exchanges }
@@ -141,7 +145,7 @@ function gist(content: string | Block[]): string {
 function checkEnvelope(http: Request, { apiKey, bare }: FakeOptions): void {
   const { pathname } = new URL(http.url)
   const served = ['/v1/messages', '/v1/chat/completions']
-  if (!bare) served.push('/v1/messages/count_tokens')
+  if (!bare || bare === 'llama.cpp') served.push('/v1/messages/count_tokens')
   if (http.method !== 'POST' || !served.includes(pathname)) {
     refuse('unknown-endpoint', `Not found: ${http.method} ${pathname}`)
   }

@@ -5,19 +5,20 @@ import type { InputUsage } from './cache.ts'
 import type { Model } from './models.ts'
 import { BYTES_PER_TOKEN, estimateTokens, type Piece } from './prompt.ts'
 import { sign } from './signatures.ts'
-import type { ApiRequest, Part, Reply } from './types.ts'
+import type { ApiRequest, Bare, Part, Reply } from './types.ts'
 
 export interface Outgoing {
   message: Anthropic.Message
   /** What arrives of the last block's JSON, if that is a call which was cut off. */
   partialJson?: string
+  bare: Bare
 }
 
 export interface Asked {
   request: ApiRequest
   pieces: Piece[]
   model: Model
-  bare: boolean
+  bare: Bare
 }
 
 export function newId(prefix: string): string {
@@ -69,8 +70,8 @@ export function compose(reply: Reply, asked: Asked, input: InputUsage): Outgoing
     },
   }
   // The SDK cannot read a stream with no usage object at all, so a bare server sends zeros.
-  if (asked.bare) message.usage = { input_tokens: 0, output_tokens: 0 } as Anthropic.Usage
-  return { message, partialJson }
+  if (asked.bare === true) message.usage = { input_tokens: 0, output_tokens: 0 } as Anthropic.Usage
+  return { message, partialJson, bare: asked.bare }
 }
 
 function thinkingFor(reply: Reply, asked: Asked): Anthropic.ThinkingBlock[] {

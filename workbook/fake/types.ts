@@ -61,6 +61,9 @@ export interface Exchange {
   fault?: Fault
 }
 
+/** True is the least that a compatible server may do. A name adds usage, and that server's habits. */
+export type Bare = boolean | 'llama.cpp' | 'ollama'
+
 export interface FakeOptions {
   respond: Responder
   /** The context window in tokens. By default, the model's own. */
@@ -68,7 +71,7 @@ export interface FakeOptions {
   /** The only key to accept. By default any key will do. */
   apiKey?: string
   /** Act as a bare compatible server: any model, no usage, no signatures, no count_tokens. */
-  bare?: boolean
+  bare?: Bare
   /** Called once the answer to a request is decided, before it is sent. */
   onExchange?: (exchange: Exchange) => void
   /** The clock that cache entries expire by. */

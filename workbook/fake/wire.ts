@@ -113,7 +113,7 @@ function respond(
   })
 }
 
-function eventsOf({ message, partialJson }: Outgoing): Event[] {
+function eventsOf({ message, partialJson, bare }: Outgoing): Event[] {
   const { content, stop_reason, stop_sequence, stop_details, container, usage } = message
   const opening = {
     ...message,
@@ -132,8 +132,10 @@ function eventsOf({ message, partialJson }: Outgoing): Event[] {
         block,
         index === content.length - 1 ? partialJson : undefined,
       )
+      // llama.cpp opens a call with no input at all, where the API gives an empty one.
+      const start = bare === 'llama.cpp' ? { ...empty, input: undefined } : empty
       return [
-        { type: 'content_block_start', index, content_block: empty },
+        { type: 'content_block_start', index, content_block: start },
         ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
         { type: 'content_block_stop', index },
       ]

@@ -3,26 +3,26 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { createFake } from '../fake/api.ts'
 import { listen } from '../fake/loopback.ts'
-import { promptOf } from '../fake/read.ts'
+import { transcriptOf } from '../fake/read.ts'
 import { call, dropped, httpError, say, truncated } from '../fake/replies.ts'
 import { ROOT, runWb } from './cli.ts'
 
 const KEY = 'sk-not-a-real-key'
-const obey = (request) => call('report', { code: /\d+/.exec(promptOf(request))?.[0] })
+const obey = (request) => call('report', { code: /\d{4}/.exec(transcriptOf(request))?.[0] })
 
-async function doctor(flags: string, respond = obey, env = {}) {
-  const fake = createFake({ respond })
-  const server = await listen(fake)
-  onTestFinished(server.close)
+async function doctor(flags: string, respond = obey, env = {}, server = {}) {
+  const fake = createFake({ respond, ...server })
+  const { url, close } = await listen(fake)
+  onTestFinished(close)
   const settings = {
     ANTHROPIC_API_KEY: KEY,
-    ANTHROPIC_BASE_URL: server.url,
+    ANTHROPIC_BASE_URL: url,
     ANTHROPIC_MODEL: 'claude-sonnet-5-6',
   }
   const run = await runWb(ROOT, `doctor ${flags}`, {
     env: { PATH: process.env.PATH, ...settings, ...env },
   })
-  return { ...run, url: server.url, requests: fake.exchanges.length }
+  return { ...run, url, requests: fake.exchanges.length }
 }
 
 test('without --live it checks the machine and sends nothing', async () => {
@@ -39,9 +39,9 @@ test('a missing bash fails, with the cure', async () => {
   expect(stdout).toMatch(/✗ bash.*\n +Install bash/)
 })
 
-test('--live names the server and model first, and sends one request', async () => {
+test('--live names the server and model first, and sends two requests', async () => {
   const { code, stdout, url, requests } = await doctor('--live')
-  expect([code, requests]).toEqual([0, 1])
+  expect([code, requests]).toEqual([0, 2])
   expect(stdout.split('\n')[0]).toContain(`claude-sonnet-5-6 at ${url}`)
 })
 
@@ -56,4 +56,16 @@ test.each([
   expect(code).toBe(1)
   expect(stdout).toContain(message)
   expect(stdout).not.toContain(KEY)
+})
+
+const forgetful = (request) => (request.messages.length > 1 ? say('What code?') : obey(request))
+
+test.each([
+  [/✗ window +the server read \d+ of about 6560 tokens/, '', obey, { bare: 'ollama', window: 4096 }],
+  [/✗ window.*\n.*LENGTH=32768/, '--window 32768', obey, { bare: 'ollama', window: 8192 }],
+  [/✓ window +the server kept all/, '', forgetful, { bare: 'ollama', window: 8192 }],
+  [/✓ window.*refuses what does not fit/, '', obey, { bare: 'llama.cpp', window: 4096 }],
+  [/✗ window +the model did not recall/, '', forgetful, { bare: true }],
+])('--live judges the window: %s', async (verdict, flags, respond, server) => {
+  expect((await doctor(`--live ${flags}`, respond, {}, server)).stdout).toMatch(verdict)
 })

@@ -116,3 +116,14 @@ test('a prompt that could never fit costs the history nothing', async () => {
   expect(run.stderr, 'the user should be told').toContain('prompt is too long')
   expect(transcriptOf(run.lastRequest), 'no summary could have helped').toContain(OLD)
 })
+
+test("llama.cpp's refusal teaches the agent the real window", async () => {
+  const run = await solution(M6, { 'a.txt': filler(5000) }).pipe(
+    ['Read it.', '/context'],
+    model([read('a.txt'), read('a.txt'), 'Read.']),
+    { bare: 'llama.cpp', window: 8192, allowRefusals: ['too-long'] },
+  )
+
+  expect(run.refusals[0].message).toContain('exceeds the available context size')
+  expect(run.stdout).toMatch(/Read\..*8,?192/s)
+})

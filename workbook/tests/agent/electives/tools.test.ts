@@ -84,3 +84,10 @@ if (CAN_CONFINE) {
     expect(await soon(() => !isRunning())).toBe(true)
   })
 }
+
+test('no schema holds what llama.cpp fails to make a grammar of', async () => {
+  const run = await solution('electives').ask('Hi.', ['Hello.'])
+  const schemas = JSON.stringify(run.lastRequest.tools.map((tool) => tool.input_schema))
+  expect(schemas).toContain('"pattern":"^')
+  expect(schemas).not.toMatch(/"maxLength":\d{4}|"pattern":"[^"]*\\\\[wds]/)
+})

@@ -7,8 +7,8 @@ import { resolveForRead } from '../cli/ids.ts'
 import { indent, plural, safe, twoColumns } from '../cli/text.ts'
 import { milestones } from '../course/index.ts'
 import type { Milestone } from '../course/types.ts'
+import { unmetNeeds } from '../grader/needs.ts'
 import { type Runner, withRunner } from '../grader/runner.ts'
-import { requireSolutions } from '../starter/pristine.ts'
 import { withTemporaryFolder } from '../temporary.ts'
 import { PROOFS } from '../verify/index.ts'
 import type { Claim } from '../verify/proof.ts'
@@ -26,7 +26,6 @@ export const command: Command = {
       out.line(twoColumns(Object.entries(PROOFS).map(([name, { summary }]) => [name, summary])))
       return 0
     }
-    requireSolutions(root)
     const { names, chosen } = select(cli)
     out.scope('verify', names.join(' '), chosen.map(({ id }) => id).join(' '))
 
@@ -34,7 +33,12 @@ export const command: Command = {
       const made = PROOFS[name].claims(root, chosen)
       if (made.length === 0)
         out.line(out.paint.yellow(`· ${name}: there is nothing to prove it on`))
-      return made.map((claim) => ({ ...claim, label: `${name}: ${claim.label}` }))
+      return made.flatMap((claim) => {
+        const label = `${name}: ${claim.label}`
+        const unmet = claim.needs && unmetNeeds(claim.needs)
+        if (unmet) out.line(out.paint.yellow(`· ${label}: not proved. ${safe(unmet)}`))
+        return unmet ? [] : { ...claim, label }
+      })
     })
     // The runners share one iterator, so each takes the next claim as it comes free.
     const queue = claims.values()

@@ -2,11 +2,15 @@
 
 import { join } from 'node:path'
 import { diffLines } from 'diff'
+import { tasks } from '../course/index.ts'
 import { readText } from '../files.ts'
 import { readSolutions } from '../sync/code.ts'
 import { refreshedPage } from '../sync/pages.ts'
 import { pagesAbout } from './pages.ts'
 import type { Proof } from './proof.ts'
+
+// Not imported from its file, which a handout may lack.
+const sandbox = tasks.find(({ id }) => id === 'e7')
 
 export const transcripts: Proof = {
   summary: 'The commands in the docs run, and print what is shown',
@@ -16,6 +20,7 @@ export const transcripts: Proof = {
       .filter(({ text }) => text.includes('<!-- /run -->'))
       .map(({ page, text }) => ({
         label: page,
+        needs: /<!-- run .*(--sandbox|lab injection)/.test(text) ? sandbox : undefined,
         async faults() {
           const fresh = await refreshedPage(root, page, readSolutions(root), true)
           if (fresh === undefined) return []

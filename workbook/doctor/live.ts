@@ -27,7 +27,9 @@ const NEXT_STEP: Record<number, string> = {
 
 export async function checkLive(live: Live): Promise<string> {
   const code = String(randomInt(1000, 10_000))
-  const reply = await ask(live, [{ role: 'user', content: `Call the report tool with the code ${code}.` }])
+  const reply = await ask(live, [
+    { role: 'user', content: `Call the report tool with the code ${code}.` },
+  ])
   const call = reply.content.find((block) => block.type === 'tool_use')
   if (call?.name !== 'report' || !JSON.stringify(call.input).includes(code)) {
     throw new UserError(
@@ -71,7 +73,10 @@ export async function checkWindow(live: Live, window: number): Promise<string> {
   )
 }
 
-async function ask({ url, key, model, fetch }: Live, messages: Anthropic.MessageParam[]): Promise<Anthropic.Message> {
+async function ask(
+  { url, key, model, fetch }: Live,
+  messages: Anthropic.MessageParam[],
+): Promise<Anthropic.Message> {
   // With no `authToken: null`, the SDK would add any token in the environment to the request.
   const client = new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0, fetch })
   const tool: Anthropic.Tool = {

@@ -40,7 +40,8 @@ function answerTo(asked: Exchange, status: number, body: string): Outcome {
 /** A live server does not name its rules, so the fake's checks are asked which one it was. */
 function ruleBrokenBy({ request, endpoint }: Exchange, message: string): Refusal | undefined {
   try {
-    if (/^prompt is too long|maximum context length|available context size/.test(message)) refuse('too-long', message)
+    if (/^prompt is too long|maximum context length|available context size/.test(message))
+      refuse('too-long', message)
     if (message.includes('bound to a different conversation')) refuse('prefix-changed', message)
     if (endpoint === 'chat') checkChat(request)
     else checkHistory(checkShape(request, endpoint).messages)

@@ -61,7 +61,12 @@ test.each([
 const forgetful = (request) => (request.messages.length > 1 ? say('What code?') : obey(request))
 
 test.each([
-  [/✗ window +the server read \d+ of about 6560 tokens/, '', obey, { bare: 'ollama', window: 4096 }],
+  [
+    /✗ window +the server read \d+ of about 6560 tokens/,
+    '',
+    obey,
+    { bare: 'ollama', window: 4096 },
+  ],
   [/✗ window.*\n.*LENGTH=32768/, '--window 32768', obey, { bare: 'ollama', window: 8192 }],
   [/✓ window +the server kept all/, '', forgetful, { bare: 'ollama', window: 8192 }],
   [/✓ window.*refuses what does not fit/, '', obey, { bare: 'llama.cpp', window: 4096 }],

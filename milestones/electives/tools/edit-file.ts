@@ -2,10 +2,12 @@
 import { isUtf8 } from 'node:buffer'
 import { writeFileSync } from 'node:fs'
 import { z } from 'zod'
+import { messageOf } from '../core/errors.ts'
 import { defineTool, type ToolContext } from '../core/tool.ts'
 import { resolvePath, showPath } from '../lib/paths.ts'
 import { safeWrite } from '../lib/safe-write.ts'
 import { readBytes } from '../lib/text.ts'
+import { nearestText } from './nearest.ts'
 import { previewWrite } from './preview-write.ts'
 
 // It becomes a regular expression, and those have a size limit of their own.
@@ -17,7 +19,10 @@ export const editSchema = z.object({
     .string()
     .min(1, 'It cannot be empty. To create a file, use write_file')
     // Not `max`: llama.cpp makes a grammar from the schema, and fails on a long `maxLength`.
-    .refine((text) => text.length <= MAX_OLD_CHARS, 'Too long. Make smaller edits, or use write_file')
+    .refine(
+      (text) => text.length <= MAX_OLD_CHARS,
+      'Too long. Make smaller edits, or use write_file',
+    )
     .describe('The exact text to replace, with its indentation'),
   new_str: z.string().describe('The text to put in its place'),
   replace_all: z.boolean().default(false).describe('Replace every match, as for a rename'),
@@ -63,7 +68,12 @@ export function planEdit(input: z.infer<typeof editSchema>, ctx: ToolContext) {
   }
   ctx.readFileState.assertWritable(file, name)
   const before = bytes.toString()
-  const after = applyEdit(before, input.old_str, input.new_str, input.replace_all)
+  let after: string
+  try {
+    after = applyEdit(before, input.old_str, input.new_str, input.replace_all)
+  } catch (error) {
+    throw new Error(messageOf(error) + nearestText(before, input.old_str), { cause: error })
+  }
   if (after === before) throw new Error('That would change nothing. Give a different new_str.')
   return { file, name, before, after }
 }

@@ -104,7 +104,14 @@ const runningIn = (jobs: Jobs): string[] => [...jobs.keys()].filter((key) => !jo
 function jobTools(jobs: Jobs): Tool[] {
   // No `\w` and no `max`: llama.cpp makes a grammar from each schema, and fails on those.
   const name = z.string().regex(/^[A-Za-z0-9_.:-]{1,40}$/, 'Use one short word, such as dev-server')
-  const command = z.string().min(1).refine((text) => text.length <= MAX_COMMAND_CHARS, `Over ${MAX_COMMAND_CHARS} characters. Write a script, and run that`).describe('A line of bash')
+  const command = z
+    .string()
+    .min(1)
+    .refine(
+      (text) => text.length <= MAX_COMMAND_CHARS,
+      `Over ${MAX_COMMAND_CHARS} characters. Write a script, and run that`,
+    )
+    .describe('A line of bash')
 
   function find(name: string): Job {
     const job = jobs.get(name)

@@ -14,8 +14,11 @@ import { launch } from './launch.ts'
 test("--sandbox asks nothing, and confines the model's commands and the code that a check runs", async () => {
   const root = workbookWith()
   const outside = join(root, 'outside')
-  writeAtomic(join(root, 'evals/script.yaml'), 'prompt: Go.\ncheck: bash made.sh; test -f inside')
-  const command = `echo "touch inside '${outside}'; true" > made.sh; touch '${outside}'`
+  // In a script, because a command that names an outside path is refused before it runs.
+  const files = { 'given.sh': `touch '${outside}'; true` }
+  const check = 'bash made.sh'
+  writeAtomic(join(root, 'evals/script.yaml'), JSON.stringify({ prompt: 'Go.', files, check }))
+  const command = 'bash given.sh; cp given.sh made.sh'
   const { env } = await liveServer({
     respond: (request) => (resultsOf(request).length ? say('Done.') : call('bash', { command })),
   })

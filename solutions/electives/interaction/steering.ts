@@ -7,6 +7,8 @@ import type { Hooks } from '../hooks/hooks.ts'
 import { parseCommand } from './repl.ts'
 import type { Terminal } from './terminal.ts'
 
+const MID_TURN = 'The user typed the next message while you were working.'
+
 /** Turns what was typed into what is sent. */
 type Prepare = (text: string) => Promise<string>
 
@@ -22,9 +24,11 @@ export function steering(terminal: Terminal, hooks: Hooks, prepare: Prepare): Mi
     // Until now it stayed in the queue, so that an interruption could hand it back.
     signal.throwIfAborted()
     terminal.takeQueued()
-    if (block !== undefined) emit({ type: 'notice', text: `A hook blocked this prompt. ${block}` })
-    else
-      conversation.append(userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt))
+    if (block !== undefined)
+      return emit({ type: 'notice', text: `A hook blocked this prompt. ${block}` })
+    const { content } = userSays(context ? `${prompt}\n\n${textOf(agentNote(context))}` : prompt)
+    // The note goes first, or compaction would keep this aside as the goal, in place of the task.
+    conversation.append({ role: 'user', content: [...agentNote(MID_TURN).content, ...content] })
   }
 
   return (agent) => {

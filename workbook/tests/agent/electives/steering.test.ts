@@ -1,5 +1,6 @@
 // Typing while the agent works. The fake refuses any request whose history is not valid.
 import { expect, test } from 'vitest'
+import { filler, model, SUMMARY } from '../../../../tests/m6-compaction/model.ts'
 import { call, dialogueOf, hang, promptOf, transcriptOf } from '../../../../tests/support/index.ts'
 import { solution } from '../solution.ts'
 import { held, ON_A_TERMINAL, shows, visible } from './terminal.ts'
@@ -90,4 +91,20 @@ test('piped lines are turns of their own, and neither steer, attach nor run comm
   ])
   expect(app.exists('made')).toBe(false)
   expect(run.stdout).toBe('**A**\nB\nC\n')
+})
+
+test("compaction keeps a turn's task word for word, though the user has steered since", async () => {
+  const reply = held(READ)
+  const script = model(['Hi.', reply.step, filler(3000), 'Next.'])
+  const run = await agent().open(script, ON_A_TERMINAL)
+  await run.send('Hello.')
+
+  for (const line of ['Rename the apple.', 'be brief']) run.type(line)
+  await shows(run, /queued: be brief/)
+  reply.release()
+  await shows(run, /xxx.*\n>$/s)
+  await run.send('/compact')
+  await run.send('And?')
+
+  expect(transcriptOf(run.lastRequest)).toMatch(new RegExp(`Rename the apple.*${SUMMARY}`, 's'))
 })

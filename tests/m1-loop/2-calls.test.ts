@@ -244,4 +244,14 @@ task('m1.2', () => {
       expect(text, 'an issue may have an empty path, so give its message too').toContain(name)
     }
   })
+
+  field('the error says what is wrong with a field, as well as naming it', async () => {
+    const rules = ['Use three letters', 'Use capitals']
+    const schema = z.object({ airport: z.string().length(3, rules[0]).uppercase(rules[1]) })
+
+    const { text } = await forecast(async () => 'Rain.', { airport: 'Oslo' }, { schema })
+
+    const missing = ['airport', ...rules].filter((part) => !text.includes(part))
+    expect(missing, 'give every issue, with both its path and its message').toEqual([])
+  })
 })

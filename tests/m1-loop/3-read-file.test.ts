@@ -149,6 +149,15 @@ task('m1.3', () => {
     expect(shown(text).at(-1), 'the next line still fits').toBe('2\tafter')
   })
 
+  field('a line of exactly MAX_LINE_CHARS is shown whole', async () => {
+    const app = project({ 'edge.txt': `${'x'.repeat(2000)}\n${'x'.repeat(2001)}\n` })
+
+    const { text } = await app.use('read_file', { path: 'edge.txt' })
+
+    const widths = shown(text).map((line) => /\t(x*)/.exec(line)[1].length)
+    expect(widths, "clip the line's text before you add its number").toEqual([2000, 2000])
+  })
+
   field('a page of wide lines stops at the limit on characters', async () => {
     const app = project({ 'wide.txt': `${'x'.repeat(1000)}\n`.repeat(100) })
 

@@ -161,12 +161,17 @@ task('m9.3', () => {
 
   field('it speaks its own protocol version, and takes any string as a note', async () => {
     const hello = { method: 'initialize', params: { protocolVersion: '2099-01-01' } }
+    const spaced = '  Tea,  "loose"\t '
+    const adds = ['', spaced, 'Milk'].map((text) => use('add_note', { text }))
 
-    const [greeting, empty] = await send(hello, use('add_note', { text: '' }))
+    const [greeting, empty, , , list] = await send(hello, ...adds, use('list_notes'))
 
     expect(greeting.result?.protocolVersion, 'always answer with PROTOCOL_VERSION').toBe(
       '2025-11-25',
     )
     expect(empty.result && !empty.result.isError, 'an empty string is a string').toBe(true)
+    expect(list.result?.content[0]?.text, 'keep a note as it was sent, spaces included').toContain(
+      spaced,
+    )
   })
 })

@@ -51,7 +51,9 @@ git ls-files | head`.split('\n')
 /** Did each line run with no question? It may have failed: not every machine has every program. */
 async function ranUnasked(app, lines: string[], options?: object) {
   const { outcomes, results } = await attempt(app, lines.map(bash), options)
-  const ran = (at: number) => outcomes[at] !== 'asked' && !/denied by/i.test(results[at].text)
+  // m3.1's wording is the learner's own, but a denial always holds its rule.
+  const isDenied = ({ isError, text }) => isError && /\b(read|write|bash)\(.+\)/.test(text)
+  const ran = (at: number) => outcomes[at] !== 'asked' && !isDenied(results[at])
   return lines.filter((_, at) => ran(at))
 }
 

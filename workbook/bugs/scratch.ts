@@ -108,7 +108,7 @@ export const bugs: WrongProgram[] = [
   ['s2.5', 'ignores --cwd', 'process.chdir(flags.cwd)\n', ''],
   ['s3.1', 'lets accept-edits run commands', "risk === 'write' && flags.mode", 'flags.mode'],
   ['s3.2', 'takes any answer that starts with y for a yes', '/^\\s*y(es)?\\s*$/i', '/^y/i'],
-  ['s3.2', 'drops the reason for a refusal', ' Answer: ${answer}', ''],
+  ['s3.2', 'drops the reason for a refusal', ': ${answer}', ''],
   [
     's3.3',
     'remembers "always" by the name of the tool',

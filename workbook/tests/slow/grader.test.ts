@@ -1,14 +1,14 @@
-// The grader's verdicts, on one warm runner. Those that take long are in slow/runaway.test.ts.
+// The grader's verdicts, on one warm runner. Those that take long are in runaway.test.ts.
 
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { milestoneOf } from '../course/index.ts'
-import { agentIn, typeNote } from '../grader/agents.ts'
-import { describeFailure } from '../grader/failure.ts'
-import { grade } from '../grader/grade.ts'
-import { Runner } from '../grader/runner.ts'
-import { replaceRegions } from '../regions.ts'
-import { starterOf } from '../starter/generate.ts'
-import { ROOT } from './cli.ts'
+import { milestoneOf } from '../../course/index.ts'
+import { agentIn, typeNote } from '../../grader/agents.ts'
+import { describeFailure } from '../../grader/failure.ts'
+import { grade } from '../../grader/grade.ts'
+import { Runner } from '../../grader/runner.ts'
+import { replaceRegions } from '../../regions.ts'
+import { starterOf } from '../../starter/generate.ts'
+import { ROOT } from '../cli.ts'
 
 const m0 = milestoneOf('m0')
 const [request, history] = m0.tasks
@@ -43,7 +43,7 @@ test('an import of a name that is not there does not compile', async () => {
   const agent = attempt('  return nothing()')
   agent.files.set(
     request.file,
-    `import { nothing } from './reply.ts'\n${agent.files.get(request.file)}`,
+    `import { nothing } from '../reply.ts'\n${agent.files.get(request.file)}`,
   )
 
   const { tasks } = await grade(runner, agent)

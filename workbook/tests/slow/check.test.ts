@@ -3,12 +3,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { milestoneOf } from '../course/index.ts'
-import { fingerprint, readAgent } from '../files.ts'
-import { saveGrade } from '../grader/progress.ts'
-import { workbookVersion } from '../version.ts'
-import { ROOT, runWb } from './cli.ts'
-import { gradableWorkbook, smallWorkbook } from './learner.ts'
+import { milestoneOf } from '../../course/index.ts'
+import { fingerprint, readAgent } from '../../files.ts'
+import { saveGrade } from '../../grader/progress.ts'
+import { workbookVersion } from '../../version.ts'
+import { ROOT, runWb } from '../cli.ts'
+import { gradableWorkbook, smallWorkbook } from '../learner.ts'
 
 test('without a terminal, npm start says what to do first, even if it cannot save', async () => {
   const { root, wb } = gradableWorkbook()

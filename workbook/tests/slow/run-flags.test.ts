@@ -3,10 +3,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeAtomic } from '../files.ts'
-import { lastTrace, readTrace } from '../trace/record.ts'
-import { ROOT, runWb, scratchFolder } from './cli.ts'
-import { LIVE_KEY, liveServer, typed, workbookWith } from './running.ts'
+import { writeAtomic } from '../../files.ts'
+import { lastTrace, readTrace } from '../../trace/record.ts'
+import { ROOT, runWb, scratchFolder } from '../cli.ts'
+import { LIVE_KEY, liveServer, typed, workbookWith } from '../running.ts'
 
 const STACK = /^\s+at /m
 

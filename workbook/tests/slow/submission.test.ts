@@ -4,15 +4,15 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from
 import { join } from 'node:path'
 import { transformSync } from 'esbuild'
 import { expect, test } from 'vitest'
-import { milestoneOf, required } from '../course/index.ts'
-import { writeAtomic, writeFiles } from '../files.ts'
-import { describeFlag } from '../grader/json.ts'
-import { auditAgent } from '../submission/audit.ts'
-import { editsOutsideRegions, hashesOf } from '../submission/flags.ts'
-import { findWork } from '../submission/folder.ts'
-import { ROOT, runWb, scratchFolder } from './cli.ts'
-import { learnerIn, smallWorkbook } from './learner.ts'
-import { released } from './released/index.ts'
+import { milestoneOf, required } from '../../course/index.ts'
+import { writeAtomic, writeFiles } from '../../files.ts'
+import { describeFlag } from '../../grader/json.ts'
+import { auditAgent } from '../../submission/audit.ts'
+import { editsOutsideRegions, hashesOf } from '../../submission/flags.ts'
+import { findWork } from '../../submission/folder.ts'
+import { ROOT, runWb, scratchFolder } from '../cli.ts'
+import { learnerIn, smallWorkbook } from '../learner.ts'
+import { released } from '../released/index.ts'
 
 const REQUEST = 'm0/core/request.ts'
 
@@ -36,11 +36,11 @@ test.each(['milestones', 'milestones/m0-repl', 'milestones/m0-repl/core/turn.ts'
 
 test('an import that leads out is refused, however it is written', () => {
   const me = smallWorkbook()
-  me.edit(REQUEST, (text) => `import { help } from './help'\n${text}`)
+  me.edit(REQUEST, (text) => `import { help } from '../help'\n${text}`)
   for (const code of [
     "export * from '/teacher/solutions/m0-repl/core/request.ts'",
     "import 'file:///teacher/request.ts'",
-    "import { a } from '../../../solutions/m0-repl/core/request.ts'",
+    "import { a } from '../../../../solutions/m0-repl/core/request.ts'",
     "import { a } from 'zod/../../solutions/m0-repl/main.ts'",
     "await import(process.cwd() + '/solutions/m0-repl/main.ts')",
     "const here = process.cwd(); const path = join(here, 'solutions'); await import(path)",
@@ -97,12 +97,12 @@ test('a task that passes with its region untouched keeps its grade, and is flagg
 test('helpers, imports, comments, a link within and an unused experiment are honest, also after next', async () => {
   const me = smallWorkbook()
   me.finish('m0')
-  writeAtomic(join(me.root, 'shared/text.ts'), 'export const shout = (text) => text.toUpperCase()')
-  symlinkSync('../../shared/text.ts', me.path('m0/text.ts'))
+  writeAtomic(join(me.root, 'common/text.ts'), 'export const shout = (text) => text.toUpperCase()')
+  symlinkSync('../../common/text.ts', me.path('m0/text.ts'))
   me.write('m0/try.ts', "import '../../workbook/fake/api.ts'")
   me.edit(REQUEST, (text) =>
     text
-      .replace('\n/**', "import { shout } from '../text.ts'\n\nconst LIMIT = 3 // Mine.\n/**")
+      .replace('\n/**', "import { shout } from '../../text.ts'\n\nconst LIMIT = 3 // Mine.\n/**")
       .replace('  // #region', '  const twice = (n) => {\n    return n * 2\n  }\n$&')
       .concat('\nfunction helper() {\n  if (LIMIT) process.exitCode = 0\n}\n')
       .replaceAll('\n', '\r\n'),
@@ -127,7 +127,7 @@ test('the given code of the last release is known, so work on it is not flagged'
     return inside ? hashesOf(inside, text) : []
   })
   const rows = `${[...new Set(hashes)].sort().join(' ')} `.replace(/(.{98}) /g, '$1\n')
-  await expect(`${rows.trim()}\n`).toMatchFileSnapshot('../submission/released.txt')
+  await expect(`${rows.trim()}\n`).toMatchFileSnapshot('../../submission/released.txt')
 
   const root = scratchFolder()
   writeFiles(root, new Map(Object.entries({ ...released.files, ...released.learner })))

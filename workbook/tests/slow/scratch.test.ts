@@ -82,7 +82,7 @@ test('passing a stage credits the earlier ones, and a class is graded on the tra
     '--scratch',
     'first',
   ])
-  expect(marks).toMatch(/,s0\.4\nfirst,,[\d.]+,4,4,0,passed/)
+  expect(marks).toMatch(/,s0\.4,errors,flags\r\nfirst,,[\d.]+,4,4,0,passed/)
 }, 300_000)
 
 test('the learner can play the model for any file', async () => {

@@ -43,7 +43,7 @@ test('an import of a name that is not there does not compile', async () => {
   const agent = attempt('  return nothing()')
   agent.files.set(
     request.file,
-    `import { nothing } from '../reply.ts'\n${agent.files.get(request.file)}`,
+    `import { nothing } from './reply.ts'\n${agent.files.get(request.file)}`,
   )
 
   const { tasks } = await grade(runner, agent)

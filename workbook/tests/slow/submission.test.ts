@@ -36,11 +36,11 @@ test.each(['milestones', 'milestones/m0-repl', 'milestones/m0-repl/core/turn.ts'
 
 test('an import that leads out is refused, however it is written', () => {
   const me = smallWorkbook()
-  me.edit(REQUEST, (text) => `import { help } from '../help'\n${text}`)
+  me.edit(REQUEST, (text) => `import { help } from './help'\n${text}`)
   for (const code of [
     "export * from '/teacher/solutions/m0-repl/core/request.ts'",
     "import 'file:///teacher/request.ts'",
-    "import { a } from '../../../../solutions/m0-repl/core/request.ts'",
+    "import { a } from '../../../solutions/m0-repl/core/request.ts'",
     "import { a } from 'zod/../../solutions/m0-repl/main.ts'",
     "await import(process.cwd() + '/solutions/m0-repl/main.ts')",
     "const here = process.cwd(); const path = join(here, 'solutions'); await import(path)",
@@ -102,7 +102,7 @@ test('helpers, imports, comments, a link within and an unused experiment are hon
   me.write('m0/try.ts', "import '../../workbook/fake/api.ts'")
   me.edit(REQUEST, (text) =>
     text
-      .replace('\n/**', "import { shout } from '../../text.ts'\n\nconst LIMIT = 3 // Mine.\n/**")
+      .replace('\n/**', "import { shout } from '../text.ts'\n\nconst LIMIT = 3 // Mine.\n/**")
       .replace('  // #region', '  const twice = (n) => {\n    return n * 2\n  }\n$&')
       .concat('\nfunction helper() {\n  if (LIMIT) process.exitCode = 0\n}\n')
       .replaceAll('\n', '\r\n'),

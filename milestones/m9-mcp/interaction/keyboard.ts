@@ -116,7 +116,8 @@ export class Keyboard {
 
   #receive(line: string): void {
     this.#readline.setPrompt('')
-    this.#pasted.push(line)
+    // Newer versions of readline give a recalled entry's line breaks back as \r.
+    this.#pasted.push(line.replaceAll('\r', '\n'))
     if (this.#pasting) return
     const message = this.#pasted.splice(0).join('\n')
     if (this.#readline.terminal && !this.#answering && message.trim()) {

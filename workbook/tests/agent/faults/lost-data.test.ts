@@ -90,12 +90,12 @@ test('a long paste is one entry of the input history', async () => {
   const run = await app.open(['One.', 'Two.', 'Three.'])
   await run.send('first')
   await run.send(`\x1b[200~${lines.join('\r')}\x1b[201~`)
-  await run.send('\x1b[A\x1b[A')
-  expect(promptOf(run.lastRequest)).toBe('first')
+  await run.send('\x1b[A')
+  expect(promptOf(run.lastRequest)).toBe(lines.join('\n'))
   const [name] = readdirSync(app.home.path('.agent/history'))
   expect(JSON.parse(app.home.read(`.agent/history/${name}`)).lines).toEqual([
-    'first',
     lines.join('\n'),
+    'first',
   ])
 })
 

@@ -1,5 +1,4 @@
 // What a tool call and a request pass through, in the order in which they do.
-
 import type { Compactor } from './context/compaction.ts'
 import type { Meter } from './context/cost.ts'
 import { chain, type Middleware } from './core/chain.ts'

@@ -42,8 +42,8 @@ export const bugs: Bug[] = [
     id: 'root-rules-beat-local-ones',
     milestone: 'm4',
     file: 'context/memory.ts',
-    find: 'const inProject = folders.map(',
-    replace: 'const inProject = folders.reverse().map(',
+    find: '...folders.map(firstIn)',
+    replace: '...folders.reverse().map(firstIn)',
     caughtBy: 'home comes first, then each folder from the root down',
     symptom: "A package's own instructions lose to the repository's",
     complaint:
@@ -76,8 +76,8 @@ export const bugs: Bug[] = [
     id: 'fails-on-the-fourth-request',
     milestone: 'm4',
     file: 'context/cache.ts',
-    find: '{ ...block, ...MARK }',
-    replace: 'Object.assign(block, MARK)',
+    find: '{ ...content[last], ...MARK }',
+    replace: 'Object.assign(content[last], MARK)',
     caughtBy: 'breakpoints do not pile up in a long conversation',
     symptom: 'Every conversation dies with a 400 after a few requests',
     complaint:

@@ -49,7 +49,6 @@ export const milestone: Milestone = {
     'permissions/settings.ts',
     'pipeline.ts',
     'providers/anthropic.ts',
-    'providers/stream.ts',
     'sessions/undo.ts',
     'tools/bash.ts',
     'tools/edit-file.ts',

@@ -19,6 +19,7 @@ export const milestone: Milestone = {
     'interaction/screen.ts',
     'package.json',
     'providers/anthropic.ts',
+    'providers/stream.ts',
   ],
   tasks: [
     {

@@ -25,7 +25,6 @@ export const milestone: Milestone = {
     'main.ts',
     'pipeline.ts',
     'providers/anthropic.ts',
-    'providers/stream.ts',
     'tools/task.ts',
   ],
   tasks: [

@@ -1,8 +1,9 @@
 // Reads the `hooks` of the settings, in Claude Code's format. A mistake costs only its own hook.
 import { z } from 'zod'
 import type { Emit } from '../core/events.ts'
+import { orLeaveOut } from '../core/leave-out.ts'
 import type { Folders } from '../lib/folders.ts'
-import { describeProblem, ignoredKeys } from '../lib/json.ts'
+import { ignoredKeys } from '../lib/json.ts'
 import { parseRule, type Rule } from '../permissions/rules.ts'
 
 const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'] as const
@@ -38,14 +39,8 @@ const hookSchema = z.object({
 /** The settings hold events, an event holds groups, and a group holds a matcher and its hooks. */
 export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook[] {
   const report = (text?: string) => text && emit({ type: 'notice', text })
-  function orLeaveOut<T>(what: string, parse: () => T[]): T[] {
-    try {
-      return parse()
-    } catch (error) {
-      report(`Left out ${what} of the settings: ${describeProblem(error)}`)
-      return []
-    }
-  }
+  const orNone = <T>(what: string, parse: () => T[]): T[] =>
+    orLeaveOut(`${what} of the settings`, emit, parse) ?? []
   function parseGroup(name: string, group: unknown): Hook[] {
     const event = EVENTS.find((event) => event.toLowerCase() === name.trim().toLowerCase())
     if (!event) throw new Error(`the events are ${EVENTS.join(', ')}.`)
@@ -54,7 +49,7 @@ export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook
     const usesMatcher = isForTools || matcher.length <= 1
     report(ignoredKeys(group, usesMatcher ? ['matcher', 'hooks'] : ['hooks'], `a ${name} hook`))
     return hooks.flatMap((entry) =>
-      orLeaveOut(`a ${name} hook`, () => {
+      orNone(`a ${name} hook`, () => {
         const hook = hookSchema.parse(entry)
         const known = Object.keys(hookSchema.shape).filter((key) => isForTools || key !== 'if')
         report(ignoredKeys(entry, known, `a ${name} hook`))
@@ -63,9 +58,9 @@ export function parseHooks(section: unknown, folders: Folders, emit: Emit): Hook
       }),
     )
   }
-  const events = orLeaveOut('the hooks', () => Object.entries(eventsSchema.parse(section ?? {})))
+  const events = orNone('the hooks', () => Object.entries(eventsSchema.parse(section ?? {})))
   return events.flatMap(([name, groups]) =>
-    [groups].flat().flatMap((group) => orLeaveOut(`a ${name} hook`, () => parseGroup(name, group))),
+    [groups].flat().flatMap((group) => orNone(`a ${name} hook`, () => parseGroup(name, group))),
   )
 }
 

@@ -94,7 +94,7 @@ export function parseOptions(io: Io) {
     provider: provider(flags.provider ?? 'anthropic'),
     trust: flags.trust ?? false,
     maxCost: dollars(flags['max-cost']),
-    contextWindow: windowSize(flags['context-window']),
+    contextWindow: count('--context-window', flags['context-window'], MIN_CONTEXT_WINDOW),
     continue: flags.continue ?? false,
     resume: flags.resume?.trim(),
     format: format(flags['output-format'] ?? 'text', flags.print),
@@ -107,19 +107,14 @@ export function parseOptions(io: Io) {
 function readFlags(argv: string[]) {
   const isDashed = (arg: string) => /^-(?!-?[a-z][\w-]*(=|$)|p|-$)/i.test(arg)
   // parseArgs has no flags whose value is optional.
-  const bare = new Map(
-    Object.entries({ '-p': '--print=', '--print': '--print=', '--resume': '--resume=' }),
-  )
-  const args = argv.map(
-    (arg, at) => ((argv[at + 1] ?? '-').startsWith('-') && bare.get(arg)) || arg,
-  )
+  const isBare = (at: number) => (argv[at + 1] ?? '-').startsWith('-')
+  const filled = (arg: string) =>
+    arg.replace(/^-p$/, '--print').replace(/^--(print|resume)$/, '$&=')
+  const all = argv.map((arg, at) => (isBare(at) ? filled(arg) : arg))
   try {
-    const { values, positionals } = parseArgs({
-      args: args.filter((arg) => !isDashed(arg)),
-      options: FLAGS,
-      allowPositionals: true,
-    })
-    const words = [...positionals, ...args.filter(isDashed)]
+    const args = all.filter((arg) => !isDashed(arg))
+    const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true })
+    const words = [...positionals, ...all.filter(isDashed)]
     if (values.print === '') values.print = words.shift() ?? ''
     const opening = values.print === undefined ? words.shift() : undefined
     if (words.length === 0) return { ...values, opening }
@@ -133,9 +128,8 @@ function readFlags(argv: string[]) {
 function format(text: string, prompt: string | undefined): Format {
   const found = FORMATS.find((name) => name === text.trim().toLowerCase())
   if (!found) throw new Error(`There is no "${text}" format. Choose one of: ${FORMATS.join(', ')}.`)
-  if (found !== 'text' && prompt === undefined)
-    throw new Error(`--output-format ${found} needs -p and a prompt.`)
-  return found
+  if (found === 'text' || prompt !== undefined) return found
+  throw new Error(`--output-format ${found} needs -p and a prompt.`)
 }
 
 function provider(text: string): 'anthropic' | 'openai' {
@@ -153,12 +147,6 @@ function defaultModel(env: NodeJS.ProcessEnv, name = 'anthropic'): string {
 function folder(path: string): string {
   if (existsSync(path) && statSync(path).isDirectory()) return realpathSync.native(path)
   throw new Error(`There is no folder at ${path}. Give --cwd one that exists.`)
-}
-
-function windowSize(text: string | undefined): number | undefined {
-  const tokens = count('--context-window', text)
-  if (tokens === undefined || tokens >= MIN_CONTEXT_WINDOW) return tokens
-  throw new Error(`--context-window takes at least ${MIN_CONTEXT_WINDOW} tokens, not ${tokens}.`)
 }
 
 function outputSize(text: string | undefined): number {
@@ -181,8 +169,8 @@ function dollars(text: string | undefined): number | undefined {
   throw new Error(`--max-cost takes a number of dollars above 0, such as 2.50, not "${text}".`)
 }
 
-function count(flag: string, text: string | undefined): number | undefined {
+function count(flag: string, text: string | undefined, least = 1): number | undefined {
   if (text === undefined) return undefined
-  if (Number.isSafeInteger(Number(text)) && Number(text) > 0) return Number(text)
-  throw new Error(`${flag} takes a whole number above 0, not "${text}".`)
+  if (Number.isSafeInteger(Number(text)) && Number(text) >= least) return Number(text)
+  throw new Error(`${flag} takes a whole number, at least ${least}, not "${text}".`)
 }

@@ -1,8 +1,8 @@
 // Makes a server's tool into one of ours. After this, nothing else knows the difference.
 import type { CallToolResult, Client, Tool as McpTool } from '@modelcontextprotocol/client'
 import { z } from 'zod'
-import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
+import { orLeaveOut } from '../core/leave-out.ts'
 import type { Tool } from '../core/tool.ts'
 import type { Server } from './connect.ts'
 import { safeName, safeSchema } from './safe.ts'
@@ -76,13 +76,10 @@ export function adaptAll(servers: Server[], emit: Emit): Tool[] {
   const adapted = new Map<string, Tool>()
   for (const server of servers) {
     for (const remote of server.tools) {
-      try {
+      orLeaveOut(`${server.name}'s tool ${remote.name}`, emit, () => {
         const name = safeName(server.name, remote.name, adapted)
         adapted.set(name, reconnecting(name, remote, server))
-      } catch (error) {
-        const text = `Left out ${server.name}'s tool ${remote.name}: ${messageOf(error)}`
-        emit({ type: 'notice', text })
-      }
+      })
     }
   }
   return [...adapted.values()]

@@ -30,6 +30,9 @@ export function loadSettings(folders: Folders, trustNow: boolean, emit: Emit): S
   const { cwd, home } = folders
   const trustedFolders = readTrusted(folders, trustNow)
   const trusted = trustedFolders.includes(cwd)
+  const [theirs, ours] = ['.claude', '.agent'].map((name) => join(home, name, 'settings.json'))
+  const text = `This agent does not read ${theirs}. It reads ${ours}.`
+  if (existsSync(theirs) && !existsSync(ours)) emit({ type: 'notice', text })
   const own = [settingsIn(home), folderSettingsFile(folders)].map((it) => readSettings(it, folders))
   const settings: Settings = {
     allow: own.flatMap(({ permissions }) => permissions.allow),

@@ -29,14 +29,8 @@ async function runSubagent(
   conversation.append(userSays(prompt))
   const run: Run = (call) => runCall(call, tools, ctx)
   const emit: Emit = (event) => parent.emit({ type: 'subagent', event })
-  const stop = await runAgent({
-    conversation,
-    ask: parent.ask,
-    run,
-    emit,
-    signal: ctx.signal,
-    maxTurns: MAX_SUBAGENT_TURNS,
-  })
+  const limits = { signal: ctx.signal, maxTurns: MAX_SUBAGENT_TURNS }
+  const stop = await runAgent({ conversation, ask: parent.ask, run, emit, ...limits })
   return conclusion(stop, conversation.messages)
   // #endregion
 }
@@ -60,9 +54,7 @@ function conclusion(stop: Stop, messages: readonly Message[]): string {
   if (stop === 'done' && answer) return answer
   if (stop === 'cut_off' && answer) return `${answer}\n[The subagent's answer was cut off here.]`
   const why = stop === 'done' ? 'it said nothing' : stop
-  throw new Error(
-    `The subagent gave no conclusion (${why}). Ask a narrower question, or look yourself.`,
-  )
+  throw new Error(`The subagent gave no conclusion (${why}). Ask less of it, or look yourself.`)
   // #endregion
 }
 

@@ -17,10 +17,7 @@ export const editSchema = z.object({
     .string()
     .min(1, 'It cannot be empty. To create a file, use write_file')
     // Not `max`: llama.cpp makes a grammar from the schema, and fails on a long `maxLength`.
-    .refine(
-      (text) => text.length <= MAX_OLD_CHARS,
-      'Too long. Make smaller edits, or use write_file',
-    )
+    .refine((text) => text.length <= MAX_OLD_CHARS, 'Too long. Edit less, or use write_file')
     .describe('The exact text to replace, with its indentation'),
   new_str: z.string().describe('The text to put in its place'),
   replace_all: z.boolean().default(false).describe('Replace every match, as for a rename'),

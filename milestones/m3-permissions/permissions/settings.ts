@@ -26,6 +26,9 @@ export function loadSettings(folders: Folders, trustNow: boolean, emit: Emit): S
   const { cwd, home } = folders
   const trustedFolders = readTrusted(folders, trustNow)
   const trusted = trustedFolders.includes(cwd)
+  const [theirs, ours] = ['.claude', '.agent'].map((name) => join(home, name, 'settings.json'))
+  const text = `This agent does not read ${theirs}. It reads ${ours}.`
+  if (existsSync(theirs) && !existsSync(ours)) emit({ type: 'notice', text })
   const user = readSettings(home, folders)
   const settings: Settings = { ...user.permissions, trusted }
   // Starting in a subfolder must not shed the settings of the folders above it.

@@ -1,8 +1,8 @@
 // Instruction files: what the user wants the model to know at the start of every conversation.
 import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
+import { orLeaveOut } from '../core/leave-out.ts'
 import { entriesNamed, type Folders, realPath } from '../lib/folders.ts'
 import { isInside, repositoryRoot } from '../lib/paths.ts'
 import { clip, readText } from '../lib/text.ts'
@@ -81,12 +81,7 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
     const load: Load = (file) => {
       if (!isFile(file) || loaded.has(realPath(file))) return undefined
       loaded.add(realPath(file))
-      try {
-        return read(file, mayLeave)
-      } catch (error) {
-        tell(`Left out ${file}: ${messageOf(error)}`)
-        return undefined
-      }
+      return orLeaveOut(file, emit, () => read(file, mayLeave))
     }
     return withImports(start, load, folders.home)
   })

@@ -61,17 +61,13 @@ export function parseOptions(io: Io) {
 function readFlags(argv: string[]) {
   const isDashed = (arg: string) => /^-(?!-?[a-z][\w-]*(=|$)|p|-$)/i.test(arg)
   // parseArgs has no flags whose value is optional.
-  const bare = new Map(Object.entries({ '-p': '--print=', '--print': '--print=' }))
-  const args = argv.map(
-    (arg, at) => ((argv[at + 1] ?? '-').startsWith('-') && bare.get(arg)) || arg,
-  )
+  const isBare = (at: number) => (argv[at + 1] ?? '-').startsWith('-')
+  const filled = (arg: string) => arg.replace(/^-p$/, '--print').replace(/^--print$/, '$&=')
+  const all = argv.map((arg, at) => (isBare(at) ? filled(arg) : arg))
   try {
-    const { values, positionals } = parseArgs({
-      args: args.filter((arg) => !isDashed(arg)),
-      options: FLAGS,
-      allowPositionals: true,
-    })
-    const words = [...positionals, ...args.filter(isDashed)]
+    const args = all.filter((arg) => !isDashed(arg))
+    const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true })
+    const words = [...positionals, ...all.filter(isDashed)]
     if (values.print === '') values.print = words.shift() ?? ''
     if (words.length === 0) return values
     throw new Error(`Unexpected argument '${words[0]}'. Put a prompt in quotes, after -p`)
@@ -92,8 +88,8 @@ function dollars(text: string | undefined): number | undefined {
   throw new Error(`--max-cost takes a number of dollars above 0, such as 2.50, not "${text}".`)
 }
 
-function count(flag: string, text: string | undefined): number | undefined {
+function count(flag: string, text: string | undefined, least = 1): number | undefined {
   if (text === undefined) return undefined
-  if (Number.isSafeInteger(Number(text)) && Number(text) > 0) return Number(text)
-  throw new Error(`${flag} takes a whole number above 0, not "${text}".`)
+  if (Number.isSafeInteger(Number(text)) && Number(text) >= least) return Number(text)
+  throw new Error(`${flag} takes a whole number, at least ${least}, not "${text}".`)
 }

@@ -57,10 +57,7 @@ function closeUnrun(call: Call, reply: Anthropic.Message, signal: AbortSignal): 
   }
   // Half of an input can still be valid input, such as a path or a file that stops short.
   if (stopOf(reply) === 'cut_off' && call === reply.content.at(-1)) {
-    return errorResult(
-      call,
-      'Your reply was cut off in this call, so it did not run. Do less at once.',
-    )
+    return errorResult(call, 'This call was cut off, so it did not run. Do less at once.')
   }
   return undefined
   // #endregion

@@ -33,9 +33,8 @@ function parseJson(text: string): unknown {
     if (node.type !== 'Object' || phase !== 'enter') continue
     const keys = new Set<unknown>()
     for (const { name } of (node as ObjectNode).members) {
-      const key = evaluate(name)
-      if (keys.has(key))
-        throw new Error(`"${key}" appears twice (${name.loc.start.line}:${name.loc.start.column})`)
+      const [key, { line, column }] = [evaluate(name), name.loc.start]
+      if (keys.has(key)) throw new Error(`"${key}" appears twice (${line}:${column})`)
       keys.add(key)
     }
   }

@@ -34,12 +34,9 @@ function checkFile(tool: Tool, file: string): Tool {
       })
       if (added.length === 0) return result
       // We do not roll it back: it may be the first half of a change.
-      const rows = added
-        .slice(0, MAX_PROBLEMS)
-        .map(({ line, message }) => `${name}:${line}: ${message}`)
-      return [result, 'The write stands, but the file does not parse. Fix this:', ...rows].join(
-        '\n',
-      )
+      const warning = 'The write stands, but the file does not parse. Fix this:'
+      const rows = added.map(({ line, message }) => `${name}:${line}: ${message}`)
+      return [result, warning, ...rows.slice(0, MAX_PROBLEMS)].join('\n')
       // #endregion
     },
   }

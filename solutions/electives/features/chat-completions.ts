@@ -10,7 +10,6 @@ import type { Emit } from '../core/events.ts'
 import type { Ask } from '../core/model.ts'
 import { type Reply, repairReply } from '../core/reply.ts'
 import { withRetries } from '../core/retry.ts'
-import type { Tool } from '../core/tool.ts'
 import { tryOr } from '../lib/try-or.ts'
 import { DEFAULT_IDLE_SECONDS } from '../providers/anthropic.ts'
 import { clientOptions, LONGEST_TIMER_MS } from '../providers/openai.ts'
@@ -62,14 +61,7 @@ export async function chatCompletions({ options, env }: Host): Promise<Feature> 
       throw new Error(explain(error).replaceAll('ANTHROPIC_', 'OPENAI_'), { cause: error })
     }
   }
-  return { provider, tool: refuseBrokenJson, implements: 'openai' }
-}
-
-/** An MCP tool's schema takes any input, so the call would run without its arguments. */
-function refuseBrokenJson(tool: Tool): Tool {
-  if (!tool.jsonSchema) return tool
-  const isWhole = (input: unknown) => !('invalid_json' in Object(input))
-  return { ...tool, schema: tool.schema.refine(isWhole, 'The arguments are not valid JSON') }
+  return { provider, implements: 'openai' }
 }
 
 function toParams({ setup, messages }: Conversation, model: string, maxTokens: number): Params {
@@ -160,7 +152,7 @@ function toCalls(
     call.json += part?.arguments ?? ''
   }
   return calls.map(({ id, name, json }) => {
-    // Broken JSON must not end the turn. The tool's schema refuses this, and the model sees why.
+    // Broken JSON must not end the turn. `runCall` refuses this input, and the model sees why.
     const input = tryOr({ invalid_json: json }, () => JSON.parse(json.trim() || '{}'))
     return { type: 'tool_use', id, name, input }
   })

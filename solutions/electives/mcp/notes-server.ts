@@ -26,23 +26,19 @@ const TOOLS = [
 /** The answer to one request. `notes` lasts as long as the server does. */
 function answer({ method, params }: Request, notes: string[]): Answer {
   // #region m9.3 server
-  if (method === 'initialize') {
-    const serverInfo = { name: 'notes', version: '1.0.0' }
-    return {
-      result: { protocolVersion: PROTOCOL_VERSION, capabilities: { tools: {} }, serverInfo },
-    }
-  }
+  const serverInfo = { name: 'notes', version: '1.0.0' }
+  const greeting = { protocolVersion: PROTOCOL_VERSION, capabilities: { tools: {} }, serverInfo }
+  if (method === 'initialize') return { result: greeting }
   if (method === 'ping') return { result: {} }
   if (method === 'tools/list') return { result: { tools: TOOLS } }
-  if (method !== 'tools/call')
-    return { error: { code: METHOD_NOT_FOUND, message: `There is no method ${method}.` } }
+  const fail = (code: number, message: string) => ({ error: { code, message } })
+  if (method !== 'tools/call') return fail(METHOD_NOT_FOUND, `There is no method ${method}.`)
 
   const say = (text: string, isError = false) => ({
     result: { content: [{ type: 'text', text }], isError },
   })
   if (params?.name === 'list_notes') return say(notes.join('\n') || 'There are no notes.')
-  if (params?.name !== 'add_note')
-    return { error: { code: INVALID_PARAMS, message: `There is no tool ${params?.name}.` } }
+  if (params?.name !== 'add_note') return fail(INVALID_PARAMS, `There is no tool ${params?.name}.`)
   const text = params.arguments?.text
   // Bad input is a result and not a protocol error, so that the model reads it and tries again.
   if (typeof text !== 'string') return say('Give the note as a string in text.', true)

@@ -16,10 +16,7 @@ export const editSchema = z.object({
     .string()
     .min(1, 'It cannot be empty. To create a file, use write_file')
     // Not `max`: llama.cpp makes a grammar from the schema, and fails on a long `maxLength`.
-    .refine(
-      (text) => text.length <= MAX_OLD_CHARS,
-      'Too long. Make smaller edits, or use write_file',
-    )
+    .refine((text) => text.length <= MAX_OLD_CHARS, 'Too long. Edit less, or use write_file')
     .describe('The exact text to replace, with its indentation'),
   new_str: z.string().describe('The text to put in its place'),
   replace_all: z.boolean().default(false).describe('Replace every match, as for a rename'),
@@ -36,9 +33,8 @@ function applyEdit(text: string, oldStr: string, newStr: string, replaceAll: boo
     throw new Error('old_str was not found. Read the file again and copy the text exactly.')
   }
   if (count > 1 && !replaceAll) {
-    throw new Error(
-      `old_str matches ${count} places. Add more context from the lines around the one you mean, or set replace_all.`,
-    )
+    const next = 'Add more context from the lines around the one you mean, or set replace_all.'
+    throw new Error(`old_str matches ${count} places. ${next}`)
   }
   const usual = lineEndingOf(text) ?? '\n'
   // A function, because `replace` would expand `$&` and the like in a string.

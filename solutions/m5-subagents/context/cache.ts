@@ -13,12 +13,10 @@ export function withCacheBreakpoints(system: string | undefined, messages: Histo
   // The API looks only 20 blocks back from a breakpoint, and one round of many calls can add more
   // than that. So we also put one where the last request ended.
   const ends = messages.filter(({ role }) => role === 'user').slice(-2)
-  const mark = ({ role, content }: Message): Message => ({
-    role,
-    content: content.map((block, at) =>
-      at === content.length - 1 ? { ...block, ...MARK } : block,
-    ),
-  })
+  const mark = ({ role, content }: Message): Message => {
+    const last = content.length - 1
+    return { role, content: content.with(last, { ...content[last], ...MARK }) }
+  }
   return {
     // Tools come before the system prompt, so this covers both, and outlasts /clear.
     system: system ? [{ type: 'text', text: system, ...MARK }] : undefined,

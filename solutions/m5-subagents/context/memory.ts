@@ -1,8 +1,8 @@
 // Instruction files: what the user wants the model to know at the start of every conversation.
 import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
+import { orLeaveOut } from '../core/leave-out.ts'
 import { entriesNamed, type Folders, realPath } from '../lib/folders.ts'
 import { isInside, repositoryRoot } from '../lib/paths.ts'
 import { clip, readText } from '../lib/text.ts'
@@ -25,12 +25,9 @@ function findMemoryFiles({ cwd, home }: Folders): string[] {
   const root = repositoryRoot(cwd) ?? cwd
   const folders = [cwd]
   while (folders[0] !== root) folders.unshift(dirname(folders[0]))
-  const inProject = folders.map((folder) =>
-    NAMES.map((name) => fileNamed(folder, name)).find(Boolean),
-  )
-  return [fileNamed(join(home, '.agent'), 'AGENT.md'), ...inProject].filter(
-    (file) => file !== undefined,
-  )
+  const firstIn = (folder: string) => NAMES.map((name) => fileNamed(folder, name)).find(Boolean)
+  const files = [fileNamed(join(home, '.agent'), 'AGENT.md'), ...folders.map(firstIn)]
+  return files.filter((file) => file !== undefined)
   // #endregion
 }
 
@@ -91,12 +88,7 @@ export function loadMemory(folders: Folders, trusted: boolean, canRead: CanRead,
     const load: Load = (file) => {
       if (!isFile(file) || loaded.has(realPath(file))) return undefined
       loaded.add(realPath(file))
-      try {
-        return read(file, mayLeave)
-      } catch (error) {
-        tell(`Left out ${file}: ${messageOf(error)}`)
-        return undefined
-      }
+      return orLeaveOut(file, emit, () => read(file, mayLeave))
     }
     return withImports(start, load, folders.home)
   })

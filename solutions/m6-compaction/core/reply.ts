@@ -35,7 +35,8 @@ export function repairReply(reply: Reply, history: readonly { content: Block[] }
     if (ids.has(call.id) || !/^[\w-]+$/.test(call.id ?? '')) call.id = `toolu_${randomUUID()}`
     ids.add(call.id)
     call.name ||= 'unnamed'
-    if (!call.input || typeof call.input !== 'object' || Array.isArray(call.input)) call.input = {}
+    const json = JSON.stringify(call.input ?? {})
+    call.input = json.startsWith('{') ? (call.input ?? {}) : { invalid_json: json }
   }
   return { ...reply, content }
 }

@@ -1,8 +1,8 @@
 // Slash commands of the user's own: .agent/commands/review.md is the prompt behind /review.
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { messageOf } from '../core/errors.ts'
 import type { Emit } from '../core/events.ts'
+import { orLeaveOut } from '../core/leave-out.ts'
 import { type Folders, projectFolders, realPath } from '../lib/folders.ts'
 import { isInside } from '../lib/paths.ts'
 import { readText } from '../lib/text.ts'
@@ -49,7 +49,7 @@ export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): Cu
     for (const entry of entries.sort()) {
       const file = join(folder, entry)
       const name = entry.slice(0, -3).trim().toLowerCase().replace(/\s+/g, '-')
-      try {
+      orLeaveOut(file, emit, () => {
         if (!/\.md$/i.test(entry)) throw new Error('a command is a .md file, not in a subfolder.')
         if (!parseCommand(`/${name}`)) throw new Error('name it with letters, digits, - and _.')
         if (root !== realPath(folders.home) && !trusted && !isInside(root, realPath(file))) {
@@ -59,9 +59,7 @@ export function loadCommands(folders: Folders, trusted: boolean, emit: Emit): Cu
         const command = { name, ...parseTemplate(text), ignored: unsupportedIn(text) }
         if (!command.template) throw new Error('it holds no prompt.')
         commands.set(name, command)
-      } catch (error) {
-        emit({ type: 'notice', text: `Left out ${file}: ${messageOf(error)}` })
-      }
+      })
     }
   }
   return [...commands.values()]

@@ -7,7 +7,7 @@ import { type Reply, repairReply, sendable, stopOf } from '../core/reply.ts'
 import { streamReply } from '../core/request.ts'
 import { withRetries } from '../core/retry.ts'
 import { fetchFor } from '../lib/http.ts'
-import { watchEvents } from './stream.ts'
+import { watchEvents, withInputs } from './stream.ts'
 
 export const DEFAULT_IDLE_SECONDS = 600
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -52,15 +52,17 @@ async function requestOnce(request: Request, signal: AbortSignal, emit: Emit): P
   const idle = new AbortController()
   const timer = setTimeout(() => idle.abort(), Math.min(idleSeconds * 1000, LONGEST_TIMER_MS))
   const usage: Partial<Anthropic.Usage> = {}
-  const watch = watchEvents((reported, isCall) => {
-    if (isCall) emit({ type: 'calling' })
+  const inputs: string[] = []
+  const watch = watchEvents((reported, delta) => {
+    if (delta?.type === 'input_json_delta') emit({ type: 'calling' })
     timer.refresh()
     Object.assign(usage, reported)
-  })
+  }, inputs)
   const watched = client.withOptions({ middleware: [watch] })
   const onText = (text: string) => emit({ type: 'text', text })
   try {
-    return await streamReply(watched, params, onText, AbortSignal.any([signal, idle.signal]))
+    const reply = await streamReply(watched, params, onText, AbortSignal.any([signal, idle.signal]))
+    return withInputs(reply, inputs)
   } catch (error) {
     emit({ type: 'spent', usage })
     if (!idle.signal.aborted) throw error

@@ -12,10 +12,12 @@ export type Run = (call: Call) => Promise<Result>
 
 /** No result is longer, whichever tool made it: it is sent again with every later request. */
 const MAX_RESULT_CHARS = 30_000
+const NOT_JSON = 'The input is not valid JSON, or is no object. The call did not run. Try again.'
 
 type TurnContext = Omit<ToolContext, 'toolCallId'>
 
 export async function runCall(call: Call, tools: Tool[], ctx: TurnContext): Promise<Result> {
+  if ('invalid_json' in Object(call.input)) return errorResult(call, NOT_JSON)
   const result = await tryCall(call, tools, { ...ctx, toolCallId: call.id })
   if (!result.is_error) return result
   // A tool fails in its own words, which would send the model after the wrong cause.

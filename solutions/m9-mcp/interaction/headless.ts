@@ -38,19 +38,15 @@ function verdictOf(ending: Ending, answer: string): object {
   // #region m8.5 verdict
   const failure = (subtype: string, why: string) => ({ subtype, is_error: true, errors: [why] })
   if ('error' in ending) {
-    const overBudget = ending.error instanceof OverBudget
-    return failure(
-      overBudget ? 'error_max_budget_usd' : 'error_during_execution',
-      explain(ending.error),
-    )
+    const why = explain(ending.error)
+    if (ending.error instanceof OverBudget) return failure('error_max_budget_usd', why)
+    return failure('error_during_execution', why)
   }
   const { stop } = ending
   if (stop === 'done') return { subtype: 'success', is_error: false, result: answer }
   // A script must not take half an answer for a whole one.
-  return failure(
-    stop === 'max_turns' ? 'error_max_turns' : 'error_during_execution',
-    WHY_IT_STOPPED[stop],
-  )
+  if (stop === 'max_turns') return failure('error_max_turns', WHY_IT_STOPPED[stop])
+  return failure('error_during_execution', WHY_IT_STOPPED[stop])
   // #endregion
 }
 

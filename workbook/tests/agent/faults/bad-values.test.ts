@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { CONTINUE, logOf } from '../../../../tests/m8-sessions/logs.ts'
 import { mcpJson, stub, TRUST } from '../../../../tests/m9-mcp/servers.ts'
 import { blocksOf, call, together, toolsOf } from '../../../../tests/support/index.ts'
-import { agent, answer, at, serve } from './help.ts'
+import { agent, answer, at, events, START, serve } from './help.ts'
 
 const echo = (input = {}) => call('mcp__shop__echo', input)
 
@@ -16,6 +16,32 @@ test('two calls with one id each get their own result', async () => {
     'Done.',
   ])
   expect(run.results.map(({ text }) => text)).toEqual(['1\tA\n', '1\tB\n', '1\tA\n'])
+})
+
+test.each([
+  ['write_file', '{"path": "a", "content": "say "hi""}'],
+  ['write_file', '{"path": "a", "content": "half", "'],
+  ['mcp__shop__echo', '{"text": oops}'],
+  ['mcp__shop__echo', '["a"]'],
+])('%s does not run with the input %s, and the model is told', async (name, partial_json) => {
+  const content_block = { type: 'tool_use', id: 'a', name, input: {} }
+  const requests = []
+  const url = await serve(async (request) => {
+    if (requests.push(await request.json()) > 1) return answer('Done.')
+    return events(
+      START,
+      { type: 'content_block_start', index: 0, content_block },
+      { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json } },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: 'tool_use' } },
+      { type: 'message_stop' },
+    )
+  })
+  await agent(mcpJson({ shop: stub() })).ask('go', [], { ...TRUST, ...at(url) })
+  expect(requests[1].messages.slice(1).flatMap(blocksOf)).toMatchObject([
+    { input: { invalid_json: partial_json } },
+    { is_error: true, content: expect.stringContaining('not valid JSON') },
+  ])
 })
 
 test('a resumed session keeps its thinking until its prefix has changed', async () => {

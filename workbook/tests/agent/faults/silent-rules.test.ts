@@ -122,6 +122,14 @@ test('files and keys that are not read are named', async () => {
   expect(stderr).toContain('Ignored in fix.md: model, $1, $ARGUMENTS[0].')
 })
 
+test("Claude Code's settings at home are named, until the user has settings of ours", async () => {
+  const app = agent()
+  app.home.write('.claude/settings.json', { permissions: { deny: ['Read(.env)'] } })
+  expect((await app.ask('hi', ['Hi.'])).stderr).toMatch(/does not read \S+\.claude\/settings\.json/)
+  app.home.write('.agent/settings.json', {})
+  expect((await app.ask('hi', ['Hi.'])).stderr).toBe('')
+})
+
 test('only what is typed after a question answers it, and the draft comes back', async () => {
   const app = agent()
   const typing = async () => {

@@ -89,9 +89,15 @@ async function ask(
     const request = { model, max_tokens: MAX_TOKENS, tools: [tool], messages }
     return await client.messages.stream(request, { signal }).finalMessage()
   } catch (error) {
-    if (signal.aborted || error instanceof APIConnectionError) {
+    if (signal.aborted) {
       throw new UserError(
-        `${url} ${signal.aborted ? 'did not answer in time' : 'could not be reached, or hung up'}`,
+        `${url} did not answer in ${TIMEOUT_MS / 60_000} minutes`,
+        'A model on a CPU may read this slowly. To speed it up, see: ./wb docs local server',
+      )
+    }
+    if (error instanceof APIConnectionError) {
+      throw new UserError(
+        `${url} could not be reached, or hung up`,
         'Check your network and ANTHROPIC_BASE_URL. A local server must be started first.',
       )
     }

@@ -1,6 +1,6 @@
 // `./wb doctor`: each fault is found by trying, and comes with its cure. "Live" is the fake.
 
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { createFake } from '../fake/api.ts'
 import { listen } from '../fake/loopback.ts'
 import { transcriptOf } from '../fake/read.ts'
@@ -73,4 +73,13 @@ test.each([
   [/✗ window +the model did not recall/, '', forgetful, { bare: true }],
 ])('--live judges the window: %s', async (verdict, flags, respond, server) => {
   expect((await doctor(`--live ${flags}`, respond, {}, server)).stdout).toMatch(verdict)
+})
+
+test('--live tells a server that is slow from one that is not there', async () => {
+  const timeout = AbortSignal.timeout
+  const spy = vi.spyOn(AbortSignal, 'timeout')
+  spy.mockImplementation((ms) => (ms === 600_000 ? AbortSignal.abort() : timeout(ms)))
+  onTestFinished(() => spy.mockRestore())
+
+  expect((await doctor('--live')).stdout).toMatch(/did not answer in 10 minutes\n.*on a CPU/)
 })

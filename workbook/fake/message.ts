@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import type Anthropic from '@anthropic-ai/sdk'
 import type { InputUsage } from './cache.ts'
+import { usageOf } from './local.ts'
 import type { Model } from './models.ts'
 import { BYTES_PER_TOKEN, estimateTokens, type Piece } from './prompt.ts'
 import { sign } from './signatures.ts'
@@ -69,8 +70,7 @@ export function compose(reply: Reply, asked: Asked, input: InputUsage): Outgoing
       ...reply.usage,
     },
   }
-  // The SDK cannot read a stream with no usage object at all, so a bare server sends zeros.
-  if (asked.bare === true) message.usage = { input_tokens: 0, output_tokens: 0 } as Anthropic.Usage
+  if (asked.bare) message.usage = usageOf(asked.bare, message.usage) as Anthropic.Usage
   return { message, partialJson, bare: asked.bare }
 }
 

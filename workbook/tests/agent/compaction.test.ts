@@ -127,3 +127,14 @@ test("llama.cpp's refusal teaches the agent the real window", async () => {
   expect(run.refusals[0].message).toContain('exceeds the available context size')
   expect(run.stdout).toMatch(/Read\..*8,?192/s)
 })
+
+test.each([
+  ['llama.cpp', /Cache write: 0 .*Cache read: +[1-9]/s],
+  ['ollama', /Input: +\d{4,} .*Cache write: 0 .*Cache read: +0 /s],
+])('/cost shows the cache as %s reports it', async (bare, cost) => {
+  const app = solution(M6, { 'AGENT.md': filler(5000) })
+
+  const run = await app.pipe(['Hi.', 'Again.', '/cost'], ['One.', 'Two.'], { bare })
+
+  expect(run.stdout).toMatch(cost)
+})

@@ -1,4 +1,5 @@
 // Wires one run together: a fake that plays the test's script, and an agent pointed at it.
+import { setImmediate } from 'node:timers/promises'
 import { createFake } from '../../workbook/fake/api.ts'
 import { fakeEnvironment } from '../../workbook/fake/environment.ts'
 import { listen } from '../../workbook/fake/loopback.ts'
@@ -105,10 +106,12 @@ function scriptedFake(script: Script, options: RunOptions, watch: Guard): Script
   })
 
   async function handle(request: Request): Promise<Response> {
+    // msw answers without a turn of the event loop, so to the watchdog a long run would look frozen.
+    await setImmediate()
     if (fake.exchanges.length >= maxRequests) {
       watch.fail(verdict(`The agent sent over ${maxRequests} requests. Does its loop ever stop?`))
     }
-    // An endless loop over msw starves every timer. Leaving it unanswered is what stops it.
+    // Leaving a request unanswered is what stops an endless loop.
     if (watch.failure) {
       return new Promise((resolve) => {
         request.signal.addEventListener('abort', () => resolve(Response.error()))

@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest'
 import { optional, unplayed } from '../../tests/support/script.ts'
+import { call } from '../fake/replies.ts'
 import { solution } from './agent/solution.ts'
 
 test.each([
@@ -27,4 +28,18 @@ test.fails('a reply that no run asked for fails the test', async () => {
 test('an optional one does not', async () => {
   const run = await solution('m0-repl').ask('Hi', [optional('Hello.'), 'Never asked for.'])
   expect(run.stdout).toBe('Hello.\n')
+})
+
+test("the event loop turns between requests, so the grader's watchdog hears a long run", async () => {
+  let turns = 0
+  const turnsAtRequest = []
+  const script = () => {
+    turnsAtRequest.push(turns)
+    setImmediate(() => turns++)
+    return turnsAtRequest.length < 5 ? call('no_such_tool', { turns }) : 'Done.'
+  }
+
+  await solution('m1-loop').ask('Go', script)
+
+  expect(turnsAtRequest).toEqual([0, 1, 2, 3, 4])
 })

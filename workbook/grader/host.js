@@ -10,7 +10,13 @@ let groups = []
 let queue = Promise.resolve()
 
 async function startVitest() {
-  const { createVitest } = await import('vitest/node')
+  const { createVitest, ForksPoolWorker } = await import('vitest/node')
+  // We kill workers, so a message to one may fail. With no callback, that would end this process.
+  class KillableWorker extends ForksPoolWorker {
+    send(message) {
+      this.fork.send(message, () => {})
+    }
+  }
   const options = {
     root,
     config: false,
@@ -18,7 +24,7 @@ async function startVitest() {
     cache: false,
     reporters: [{}],
     runner: worker,
-    pool: 'forks',
+    pool: { name: 'killable', createPoolWorker: (given) => new KillableWorker(given) },
     provide: { target: { root: '' } },
     // The watchdog keeps time, because a timer in the worker cannot fire during a busy loop.
     testTimeout: 0,

@@ -144,3 +144,21 @@ test('a failed assertion opens with a sentence, and its filler is counted and no
   expect(observed, "a drill must not show the test's advice").not.toMatch(/await/i)
   expect(worded(values).message).toMatch(/^Something that the test looks for is missing\.\n/)
 })
+
+test('a worker that dies while vitest owes it replies does not take the runner with it', async () => {
+  // vitest is paused, so it answers both calls only when the worker is dead.
+  const agent = attempt(`  return (async () => {
+    const { spawn } = await import('node:child_process')
+    process.kill(process.ppid, 'SIGSTOP')
+    spawn('sh', ['-c', \`sleep 0.5; kill -CONT \${process.ppid}\`], { stdio: 'ignore' })
+    for (const _ of [1, 2]) globalThis.__vitest_worker__.rpc.getCountOfFailedTests()
+    setTimeout(() => process.kill(process.pid, 'SIGKILL'), 100)
+    await new Promise(() => {})
+  })()`)
+  const died = await grade(runner, agent)
+  expect(died.tasks[0].message).toContain('The process died')
+
+  const { tasks } = await grade(runner, agentIn(ROOT, 'solutions', m0))
+
+  expect(tasks.map(({ verdict }) => verdict)).toEqual(m0.tasks.map(() => 'passed'))
+})

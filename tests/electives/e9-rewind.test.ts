@@ -79,12 +79,14 @@ task('e9', () => {
     const app = project({}, { home: { ...hooks, '.agent/commands/check.md': saved } })
     const before = diskOf(app)
     const run = await open(app)
-    for (const line of ['Same', 'Blocked', '/cost', '!true', '/check', 'Same']) await run.send(line)
+    // A blocked prompt leaves no history, so its second checkpoint is much like its first.
+    for (const line of ['Same', 'Blocked', 'Blocked', '/cost', '!true', '/check', 'Same'])
+      await run.send(line)
 
     const shown = await run.send('/rewind')
-    const prompts = ['Same', 'Blocked', 'Check the till 2. th', 'Same']
+    const prompts = ['Same', 'Blocked', 'Blocked', 'Check the till 2. th', 'Same']
     expectRows(shown, prompts, 'each prompt, and nothing else, should get one line in the list')
-    expect(rowsOf(shown)[2].length, 'a line should stay within 120 characters').toBeLessThan(121)
+    expect(rowsOf(shown)[3].length, 'a line should stay within 120 characters').toBeLessThan(121)
     await run.send('/rewind 1 files')
     expectDisk(app, before, "a checkpoint should be taken before the prompt's hooks run")
   })

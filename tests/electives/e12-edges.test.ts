@@ -3,11 +3,21 @@ import { holds, model, WINDOW } from '../m6-compaction/model.ts'
 import { hookSettings, says } from '../m9-mcp/hooks.ts'
 import { core, expect, field, task, together, toolNames } from '../support/index.ts'
 import { definition, send } from './e11-project.ts'
-import { COMPACT, entriesOf, LATER, load, many, notesOf, remove, save, withNotes } from './notes.ts'
+import {
+  COMPACT,
+  entriesOf,
+  errorsOf,
+  LATER,
+  load,
+  MINE,
+  many,
+  notesOf,
+  remove,
+  save,
+  withNotes,
+} from './notes.ts'
 
-const MINE = { 'build.md': 'Summary.\nMine.' }
 const after = (fields) => ({ PostToolUse: says(fields, 'PostToolUse') })
-const errorsOf = (results) => results.map(({ isError }) => isError)
 
 task('e12', () => {
   core('a read and a save still count when a hook adds to their results', async () => {

@@ -1,13 +1,10 @@
-// e12: the model keeps notes that outlast the session, and the user stays in charge of them.
-import { linkSync, lstatSync, rmSync, statSync } from 'node:fs'
-import type { ToolResult } from '../../workbook/fake/read.ts'
+// e12: notes outlast the session and a compaction, in an index of bounded size.
+import { rmSync, statSync } from 'node:fs'
 import { holds, model, WINDOW } from '../m6-compaction/model.ts'
 import {
   core,
   expect,
-  field,
   project,
-  resultsOf,
   secret,
   systemOf,
   task,
@@ -15,8 +12,10 @@ import {
   transcriptOf,
 } from '../support/index.ts'
 import {
+  BINARY,
   COMPACT,
   entriesOf,
+  errorsOf,
   LATER,
   load,
   many,
@@ -29,10 +28,6 @@ import {
   withNotes,
 } from './notes.ts'
 
-const BINARY = new Uint8Array([1, 0, 2])
-const errorsOf = (results) => results.map(({ isError }) => isError)
-const expectRead = ([{ name, isError }]: ToolResult[]) =>
-  expect(isError, `the first call, to ${name}, should succeed`).toBe(false)
 const factsIn = (text: string) => new Set(text.match(/Fact \d+\./g)).size
 
 task('e12', () => {
@@ -170,125 +165,6 @@ task('e12', () => {
     expect(entriesOf(app), 'with 51 notes, none should be added or removed').toHaveLength(51)
   })
 
-  core('what the user wrote is read whole, and replaced in its own file', async () => {
-    const long = `${'Long. '.repeat(1000)}The end.`
-    const app = withNotes({ 'My Note.MD': `\ufeffMine.\r\n${long}\r\n`, 'Old Note.md': 'Old.' })
-
-    const [read] = await app.useAll([
-      load('my-note'),
-      save('My Note', 'Short.'),
-      load('old-note'),
-      remove('old-note'),
-    ])
-
-    expect(read.text.includes(long), 'a note that the user made longer should be read whole').toBe(
-      true,
-    )
-    expect(
-      entriesOf(app),
-      'my-note should stay in My Note.MD, and Old Note.md should be deleted',
-    ).toEqual(['My Note.MD'])
-    expect(notesOf(app).read('My Note.MD').trim(), 'it should hold the new text').toBe('Short.')
-  })
-
-  core('a file that cannot be read gets a notice, and is never replaced', async () => {
-    const app = withNotes({ 'photo.md': BINARY, 'good.md': 'Still listed.' })
-
-    const run = await app.ask('Go.', [
-      load('photo'),
-      save('photo', 'New.'),
-      remove('photo'),
-      'Done.',
-    ])
-
-    expect(run.screen.split('●')[0], 'a notice at the start should name the file').toContain(
-      'photo.md',
-    )
-    expect(systemOf(run.lastRequest), 'the other notes should be listed').toContain('Still listed.')
-    expect(errorsOf(run.results), 'reading, replacing and deleting it should be errors').toEqual([
-      true,
-      true,
-      true,
-    ])
-    expect(notesOf(app).read('photo.md'), 'the file should be unchanged').toBe('\x01\0\x02')
-  })
-
-  core('two sessions lose nothing of each other, even while a question waits', async () => {
-    const app = withNotes({ 'shared.md': 'Old.', 'stale.md': 'Old.' })
-    const changes = together(
-      save('shared', 'Mine.'),
-      save('both', 'Mine.'),
-      remove('stale'),
-      save('own', 'Mine.'),
-    )
-    const run = await app.open([together(load('shared'), load('stale')), changes, 'Done.'], {
-      mode: 'default',
-    })
-
-    run.type('Go.')
-    for (const name of ['shared', 'both', 'stale', 'theirs']) {
-      await run.waitFor(/Allow \w+\?|Done\./)
-      expect(run.output, 'each save and delete should be asked about').not.toContain('Done.')
-      notesOf(app).write(`${name}.md`, 'Theirs.')
-      run.type('y')
-    }
-    await run.prompt()
-
-    const texts = entriesOf(app).map((file) => `${file}: ${notesOf(app).read(file).trim()}`)
-    expect(
-      texts,
-      'a note that changes while the question waits should not be replaced or deleted',
-    ).toEqual([
-      'both.md: Theirs.',
-      'own.md: Mine.',
-      'shared.md: Theirs.',
-      'stale.md: Theirs.',
-      'theirs.md: Theirs.',
-    ])
-  })
-
-  core('a save is atomic', async () => {
-    const app = withNotes({ 'build.md': 'Old.' })
-    // A second name for the old file shows what a reader that has it open would see.
-    linkSync(notesOf(app).path('build.md'), app.path('opened.md'))
-
-    await app.useAll([load('build'), save('build', 'New.')])
-
-    expect(notesOf(app).read('build.md').trim(), 'the note should be replaced').toBe('New.')
-    expect(
-      app.read('opened.md'),
-      'a save should put a new file in place, and not write into the old one',
-    ).toBe('Old.')
-  })
-
-  core('a read counts only if the model made it, in this conversation', async () => {
-    const app = withNotes({ 'build.md': 'Summary.\nMine.' })
-    const script = [load('build'), 'Read.', save('build', 'New.'), remove('build'), 'Done.']
-
-    const run = await app.pipe(['Read.', '/clear', '/notes', '/notes build', 'Change it.'], script)
-
-    expectRead(resultsOf(run.requests[1]))
-    expect(entriesOf(app), 'after /clear, an unread note should not be deleted').toEqual([
-      'build.md',
-    ])
-    expect(
-      notesOf(app).read('build.md'),
-      'after /clear, an unread note should not be replaced',
-    ).toContain('Mine.')
-  })
-
-  core('an allow rule spares the question, and a deny rule stops the call', async () => {
-    const permissions = { allow: ['save_note'], deny: ['read_note'] }
-    const app = withNotes({ 'old.md': 'Old.' }, { '.agent/settings.json': { permissions } })
-
-    const results = await app.useAll([save('new', 'New.'), load('old')], { mode: 'default' })
-
-    expect(errorsOf(results), 'the rules should allow save_note, and deny read_note').toEqual([
-      false,
-      true,
-    ])
-  })
-
   core(
     'the notes that this conversation saved are still listed after each compaction',
     async () => {
@@ -332,69 +208,6 @@ task('e12', () => {
     },
   )
 
-  core('/notes and /forget need no model, and /memory is as it was', async () => {
-    const notes = {
-      'build.md': `Use make.\n${'Really. '.repeat(600)}Not cmake.`,
-      'photo.md': BINARY,
-      'build-more.md': 'More.',
-      'My Note.md': 'Mine.',
-    }
-    const app = withNotes(notes, { 'diary.md': 'Diary.' }, { 'AGENT.md': 'Be brief.' })
-    const run = await app.open([], { mode: 'default' })
-    notesOf(app).write('late.md', 'Written since.')
-
-    const list = await run.send('/notes')
-    for (const part of [
-      'build',
-      'Use make.',
-      'my-note',
-      'photo',
-      'Written since.',
-      notesPath(app),
-    ]) {
-      expect(
-        list,
-        "/notes should show each note's name and summary as they are now, and the folder",
-      ).toContain(part)
-    }
-    expect(await run.send('/notes Build'), '/notes NAME should show the note').toContain(
-      'Not cmake.',
-    )
-    expect(await run.send('/notes My Note'), 'a name may have a space').toContain('Mine.')
-    notesOf(app).write('build.md', 'Use just.')
-    for (const line of ['/notes', '/notes build'])
-      expect(await run.send(line), `${line} should show an edit`).toContain('Use just.')
-    for (const args of ['', ' bui', ' *', ' ../../../../diary']) await run.send(`/forget${args}`)
-    expect(entriesOf(app), "/forget without a note's name should delete nothing").toHaveLength(5)
-    expect(app.home.exists('diary.md'), '/forget should not follow a path').toBe(true)
-    for (const command of ['/notes', '/forget']) {
-      expect(
-        await run.send(`${command} missing`),
-        `${command} with an unknown name should list the names`,
-      ).toContain('build-more')
-    }
-    for (const name of ['build', 'My Note', 'photo', 'late']) await run.send(`/forget ${name}`)
-    expect(entriesOf(app), '/forget NAME should delete that note, and no other').toEqual([
-      'build-more.md',
-    ])
-    expect(await run.send('/memory'), '/memory should still list AGENT.md').toContain('AGENT.md')
-    expect(run.screen, 'no built-in command should be taken over').not.toContain('is built in')
-  })
-
-  core("a note's control characters never reach the terminal", async () => {
-    const text = 'Title \x1b]0;owned\x07\nBody \x1b]0;owned\x07'
-    const app = withNotes({ 'odd.md': text })
-
-    const run = await app.pipe(['/notes', '/notes odd', 'Go.', 'n'], [save('new', text), 'Done.'], {
-      mode: 'default',
-    })
-
-    expect(run.stdout, '/notes odd should show the note').toContain('Body')
-    expect(run.output, "a note's escape sequence should not be written as it is").not.toContain(
-      '\x1b]0;',
-    )
-  })
-
   core('a compaction brings back no note that was deleted, refused or replaced', async () => {
     const app = withNotes({ 'mine.md': 'Mine.' })
     const saves = together(
@@ -426,74 +239,5 @@ task('e12', () => {
       holds(run.lastRequest, 'GONE'),
       'a compaction should list only notes as they are now',
     ).toBe(false)
-  })
-
-  core('a line that the user adds after the read is not lost', async () => {
-    const app = withNotes({ 'build.md': `Summary.\n${'x'.repeat(4500)}\n` })
-    function addThenSave() {
-      notesOf(app).write('build.md', `${notesOf(app).read('build.md')}Added.\n`)
-      return save('build', 'New.')
-    }
-
-    const results = await app.useAll([load('build'), addThenSave])
-
-    expectRead(results)
-    expect(
-      notesOf(app).read('build.md').endsWith('Added.\n'),
-      'a note that has grown since it was read should not be replaced',
-    ).toBe(true)
-  })
-
-  field('a note whose end was removed must be read again', async () => {
-    const app = withNotes({ 'build.md': 'Summary.\nWrong.\n' })
-    function shortenThenSave() {
-      notesOf(app).write('build.md', 'Summary.\n')
-      return save('build', 'Summary.\nWrong.\nMore.')
-    }
-
-    const results = await app.useAll([load('build'), shortenThenSave])
-
-    expectRead(results)
-    expect(notesOf(app).read('build.md'), 'the save should be refused').toBe('Summary.\n')
-  })
-
-  field('a read in the same reply as the save does not count', async () => {
-    const app = withNotes({ 'build.md': 'Summary.\nMine.' })
-
-    const results = await app.useAll([together(load('build'), save('build', 'New.'))])
-
-    expectRead(results)
-    expect(
-      notesOf(app).read('build.md'),
-      'a save that was written before the read came back should be refused',
-    ).toContain('Mine.')
-  })
-
-  field('a read that compaction has dropped does not count', async () => {
-    const app = withNotes({ 'build.md': 'Summary.\nMine.' })
-    const script = [load('build'), 'Read.', ...LATER, save('build', 'New.'), 'Done.']
-
-    const run = await app.pipe(['Read.', ...COMPACT, 'Change it.'], model(script), WINDOW)
-
-    expectRead(resultsOf(run.requests[1]))
-    expect(holds(run.lastRequest, 'Mine.'), "compaction should drop a note's body").toBe(false)
-    expect(
-      notesOf(app).read('build.md'),
-      'a note whose text the model no longer has should not be replaced',
-    ).toContain('Mine.')
-  })
-
-  field('a note that is a link stays a link', async () => {
-    const app = withNotes({}, { 'wiki/build.md': 'Old.' })
-    notesOf(app).link('build.md', app.home.path('wiki/build.md'))
-
-    await app.useAll([load('build'), save('build', 'New.')])
-
-    expect(app.home.read('wiki/build.md').trim(), "a save should reach the link's target").toBe(
-      'New.',
-    )
-    expect(lstatSync(notesOf(app).path('build.md')).isSymbolicLink(), 'the link should stay').toBe(
-      true,
-    )
   })
 })

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { basename } from 'node:path'
+import type { ToolResult } from '../../workbook/fake/read.ts'
 import { filler } from '../m6-compaction/model.ts'
 import { Folder } from '../support/folder.ts'
 import { call, project } from '../support/index.ts'
@@ -26,6 +27,10 @@ export function withNotes(notes: Files, home: Files = {}, files: Files = {}): Pr
   return app
 }
 
+/** One note, with a second line that only a read shows. */
+export const MINE = { 'build.md': 'Summary.\nMine.' }
+export const BINARY = new Uint8Array([1, 0, 2])
+
 /** This many notes, whose summaries are `Fact 0.`, `Fact 1.` and so on. */
 export const many = (count: number): Files =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [`n${at}.md`, `Fact ${at}.\n`]))
@@ -33,6 +38,8 @@ export const many = (count: number): Files =>
 export const save = (name: string, text: string) => call('save_note', { name, text })
 export const load = (name: string) => call('read_note', { name })
 export const remove = (name: string) => call('delete_note', { name })
+
+export const errorsOf = (results: ToolResult[]) => results.map(({ isError }) => isError)
 
 /** A long reply and then a short one, so that /compact drops everything before the last round. */
 export const LATER = [filler(1500), 'Noted.']

@@ -3,7 +3,11 @@
 import { describe, expect, test } from 'vitest'
 import { RULES } from '../../fake/rules.ts'
 import { post } from './requests.ts'
-import { CASES, fake } from './rule-cases.ts'
+import { MESSAGE_CASES } from './rule-cases/messages.ts'
+import { REQUEST_CASES } from './rule-cases/request.ts'
+import { fake } from './rule-cases/setup.ts'
+
+const CASES = { ...MESSAGE_CASES, ...REQUEST_CASES }
 
 // Dialects belong to Chat Completions, and are in chat.test.ts.
 describe.each(Object.keys(RULES).filter((rule) => rule !== 'dialect'))('%s', (rule) => {

@@ -15,6 +15,7 @@ function is(what: string, test: (value: unknown) => boolean): Check {
 const anything: Check = () => {}
 const string = is('a valid string', (value) => typeof value === 'string')
 const boolean = is('a valid boolean', (value) => typeof value === 'boolean')
+const array = is('a valid list', Array.isArray)
 const dictionary = is('a valid dictionary', isObject)
 const count = is('a valid integer, 0 or more', (n) => Number.isInteger(n) && Number(n) >= 0)
 const filled = is('a list of at least 1 item, or be left out', (list) => Object(list).length > 0)
@@ -28,14 +29,15 @@ const unchecked = (names: string): Fields =>
 
 function list(item: Check, whole = anything): Check {
   return (value, path) => {
-    is('a valid list', Array.isArray)(value, path)
+    array(value, path)
     whole(value, path)
     for (const [index, each] of (value as unknown[]).entries()) item(each, `${path}.${index}`)
   }
 }
 
 function textOrList(item: Check): Check {
-  return (value, path) => typeof value === 'string' || list(item)(value, path)
+  const items = list(item)
+  return (value, path) => typeof value === 'string' || items(value, path)
 }
 
 function record(check: (value: Json, path: string) => void): Check {
@@ -58,9 +60,10 @@ function object(required: Fields, optional: Fields = {}): Check {
 
 /** Picks the check by its tag, which the real API also puts in the path. */
 function tagged(kinds: Fields, tag = 'type'): Check {
+  const known = oneOf(...Object.keys(kinds))
   return record((value, path) => {
     if (!(tag in value)) refuse('missing-field', `${path}.${tag}: Field required`)
-    oneOf(...Object.keys(kinds))(value[tag], `${path}.${tag}`)
+    known(value[tag], `${path}.${tag}`)
     kinds[value[tag] as string](value, `${path}.${value[tag]}`)
   })
 }

@@ -11,6 +11,8 @@ export interface Listening {
   close(): Promise<void>
 }
 
+const LINE_FEED = 10
+
 type Handler = Pick<Fake, 'handle'>
 
 export async function listen(handler: Handler): Promise<Listening> {
@@ -50,7 +52,9 @@ async function relay(
     .catch((error: Error) => errorResponse(500, error.message, { 'x-should-retry': 'false' }))
   outgoing.writeHead(response.status, Object.fromEntries(response.headers))
   for await (const chunk of response.body ?? []) {
-    await new Promise((flushed) => outgoing.write(chunk, flushed))
+    const flushed = new Promise((done) => outgoing.write(chunk, done))
+    // Whole events may share a packet. A cut inside one must reach the reader as a cut.
+    if (chunk.at(-1) !== LINE_FEED) await flushed
   }
   outgoing.end()
 }

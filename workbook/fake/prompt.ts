@@ -54,7 +54,7 @@ function pieceOf(block: Block, section: Piece['section'], role: string, path: st
     section,
     path,
     block,
-    identity: role + sortedJson(essence(block)),
+    identity: role + essence(block),
     tokens: images.reduce((sum, each) => sum + imageTokens(each), estimateTokens(readable(block))),
     mark: marks.find(Boolean),
   }
@@ -72,18 +72,12 @@ export function withParts(block: Block): Block[] {
 }
 
 /** A block without its cache mark and the fields that may be left out at no change of meaning. */
-function essence(block: Block): unknown {
-  if (block.type === 'text') return [block.type, block.text]
-  if (block.type === 'tool_use') return [block.type, block.id, block.name, block.input]
-  if (block.type === 'tool_result') {
-    return [
-      block.type,
-      block.tool_use_id,
-      block.is_error === true,
-      withParts(block).slice(1).map(essence),
-    ]
-  }
-  return { ...block, cache_control: undefined }
+function essence(block: Block): string {
+  if (block.type === 'text') return JSON.stringify([block.type, block.text])
+  if (block.type === 'tool_use') return sortedJson([block.type, block.id, block.name, block.input])
+  if (block.type !== 'tool_result') return sortedJson({ ...block, cache_control: undefined })
+  const parts = withParts(block).slice(1).map(essence)
+  return `["tool_result",${JSON.stringify(block.tool_use_id)},${block.is_error === true},[${parts}]]`
 }
 
 export function sortedJson(value: unknown): string {

@@ -1,6 +1,6 @@
 // Signs thinking blocks and checks them. A signature carries all that is needed to check it,
 // so one from an earlier run of the fake still holds when a session is resumed.
-import { createHash, type Hash } from 'node:crypto'
+import { createHash, type Hash, hash } from 'node:crypto'
 import type { Model } from './models.ts'
 import type { Piece } from './prompt.ts'
 import { isThinking } from './read.ts'
@@ -9,8 +9,8 @@ import { refuse } from './rules.ts'
 const VERSION = 'fake1'
 const NONE = 'none'
 
-const short = (hash: Hash): string => hash.digest('base64url').slice(0, 12)
-const digest = (text: string): string => short(createHash('sha256').update(text))
+const short = (running: Hash): string => running.digest('base64url').slice(0, 12)
+const digest = (text: string): string => hash('sha256', text, 'base64url').slice(0, 12)
 
 /** The parts are hashes of: all that came before, the thinking block before, and its own text. */
 function seal(prefix: string, previous: string, text: string): string {

@@ -15,10 +15,15 @@ import { removeFolder } from '../base/temporary.ts'
 const BUNDLED = /^(@anthropic-ai\/sdk|zod)(\/|$)/
 const OUR_PACKAGES = createRequire(import.meta.url).resolve.paths('any') ?? []
 const CACHE = join(modulesWith('zod', import.meta.dirname) ?? '', '.cache/agent-workbook')
+const SHORT_LIVED = join(import.meta.dirname, 'short-lived.js')
 const OWN_REQUIRE = REQUIRE.replace('import.meta.url', 'process.argv[1]')
 
 /** Writes into the empty `folder`, and returns Node's arguments. The modules in `inject` run first. */
-export async function compile(entry: string, folder: string, inject?: string[]): Promise<string[]> {
+export async function compile(
+  entry: string,
+  folder: string,
+  inject: string[] = [],
+): Promise<string[]> {
   const outfile = join(folder, 'program.mjs')
   const parts: Record<string, string> = {}
   await bundle({
@@ -26,7 +31,7 @@ export async function compile(entry: string, folder: string, inject?: string[]):
     keepNames: true,
     absWorkingDir: dirname(entry),
     entryPoints: [entry],
-    inject,
+    inject: [SHORT_LIVED, ...inject],
     outfile,
     conditions: ['node'],
     nodePaths: OUR_PACKAGES,

@@ -33,10 +33,16 @@ function situationsOf(task: string, settings: Settings): Situation[] {
   return fitting(SITUATIONS, settings).filter(({ from }) => from <= task)
 }
 
-/** One run that has each case by itself, then in each situation so far, and then `more`. */
-export function everywhere(task: string, settings: Settings, cases: Case[], ...more: Scene[]) {
+/** Each case by itself, and then `more`. Its `sweep` has the cases in each situation so far. */
+export function everywhere(
+  task: string,
+  settings: Settings,
+  cases: Case[],
+  ...more: Scene[]
+): Check {
   const scenes = situationsOf(task, settings).map((situation) => scene(cases, situation))
-  return scenario(task, settings, scene(cases), ...scenes, ...more)
+  const sweep = scenario(task, settings, ...scenes)
+  return Object.assign(scenario(task, settings, scene(cases), ...more), { sweep })
 }
 
 /** The checks that close a stage: a run for each of `runs`, with cases and situations drawn by lot. */

@@ -15,7 +15,11 @@ export { quoted, under, want } from './failure.ts'
 export type { Run } from './run.ts'
 export type { Trial } from './trial.ts'
 
-export type Check = (trial: Trial) => Promise<void>
+export interface Check {
+  (trial: Trial): Promise<void>
+  /** A longer check of the same cases, which the stage's last task runs. */
+  sweep?: Check
+}
 /** By task, then by name. */
 export type Checks = Record<string, Record<string, Check>>
 

@@ -9,8 +9,9 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
  * @returns {{ pid: number, name: string }[]} the live processes that work in it, or below it
  */
 export function processesIn(folder) {
-  const all = process.platform === 'linux' ? fromProc() : fromLsof()
-  return all.filter(({ cwd }) => `${cwd}/`.startsWith(`${folder}/`))
+  const isInside = (/** @type {string} */ cwd) => `${cwd}/`.startsWith(`${folder}/`)
+  if (process.platform === 'linux') return fromProc(isInside)
+  return fromLsof().filter(({ cwd }) => isInside(cwd))
 }
 
 /** @param {string} folder */
@@ -32,13 +33,14 @@ export function kill(pid) {
   }
 }
 
-function fromProc() {
+/** @param {(cwd: string) => boolean} isInside */
+function fromProc(isInside) {
   return readdirSync('/proc')
     .filter((entry) => /^\d+$/.test(entry))
     .flatMap((pid) => {
       try {
-        const cwd = readlinkSync(`/proc/${pid}/cwd`)
-        return { pid: Number(pid), cwd, name: readFileSync(`/proc/${pid}/comm`, 'utf8').trim() }
+        if (!isInside(readlinkSync(`/proc/${pid}/cwd`))) return []
+        return { pid: Number(pid), name: readFileSync(`/proc/${pid}/comm`, 'utf8').trim() }
       } catch {
         // It has ended, or it is another user's.
         return []

@@ -21,7 +21,8 @@ return reply`
 const tasksOf = (some: Stage[]): StageTask[] => some.flatMap(({ tasks }) => tasks)
 
 function graded(program: Program, tasks: StageTask[], options = {}): Promise<TaskGrade[]> {
-  return withProgram(program, (run) => run(tasks, options))
+  // Several claims are proved at once.
+  return withProgram(program, (run) => run(tasks, { ...options, atOnce: 2 }))
 }
 
 async function failures(program: Program, tasks: StageTask[], named?: RegExp): Promise<string[]> {

@@ -2,7 +2,7 @@
 
 import { stampOf } from '../../base/files.ts'
 
-const POLL_MS = 80
+const POLL_MS = 40
 
 /**
  * Returns a function that stops it. It polls, because an agent is a few dozen files, and fs.watch

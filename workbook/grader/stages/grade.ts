@@ -26,29 +26,29 @@ export async function gradeStage(
   const tasks = stage.tasks.filter((task) => !only || only.some(({ id }) => id === task.id))
   let code = snapshotOf(root, program)
   const before = options.earlier && !only ? stages.slice(0, stages.indexOf(stage)) : []
+  const lesser = before.flatMap((each) => each.tasks)
+  const ownOf = (grades: TaskGrade[]): TaskGrade[] =>
+    grades.filter(({ id }) => tasks.some((task) => task.id === id))
   const tidied = (grades: TaskGrade[]): TaskGrade[] =>
     grades.map((grade) => relativeTo(root, grade))
 
-  const [own, earlier] = isBlank(program)
-    ? [tasks.map((task) => notStarted(task, program)), []]
+  const all = isBlank(program)
+    ? tasks.map((task) => notStarted(task, program))
     : await withProgram(
         program,
-        async (run) => {
+        (run) => {
           // A build may write source files of its own, such as a lock file.
           if (buildOf(program)) code = snapshotOf(root, program)
-          const own = await run(tasks, {
+          return run([...tasks, ...lesser], {
             ...options,
-            onProgress: (done, ...counts) => onProgress?.(tidied(done), ...counts),
+            lesser,
+            onProgress: (done, ...counts) => onProgress?.(tidied(ownOf(done)), ...counts),
           })
-          const rest = isGreen({ tasks: own }) ? before.flatMap((each) => each.tasks) : []
-          const earlier = await run(rest, {
-            ...options,
-            onProgress: (_, ...counts) => onProgress?.(tidied(own), ...counts),
-          })
-          return [tidied(own), tidied(earlier)]
         },
         options.signal,
-      )
+      ).then(tidied)
+  const own = ownOf(all)
+  const earlier = isGreen({ tasks: own }) ? all.slice(own.length) : []
   const { files, fingerprint } = code
   const tests = earlier.flatMap((task) => task.tests).filter(({ verdict }) => verdict !== 'not run')
   const grade = {

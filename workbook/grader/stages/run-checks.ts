@@ -17,11 +17,16 @@ import { cannotStart, prepare } from './compile.ts'
 import type { Program } from './program.ts'
 
 const JANITOR = join(import.meta.dirname, '../../../tests/scratch/support/janitor.js')
-/** One more than the cores, since a check spends some of its time waiting. */
-const AT_ONCE = Math.min(availableParallelism() + 1, 8)
+/** Several for each core, since a check spends much of its time waiting for a retry. */
+const AT_ONCE = Math.min(3 * availableParallelism(), 12)
 
-/** `named` keeps only the checks whose names match. */
-type Options = GradeOptions & { named?: RegExp }
+interface Options extends GradeOptions {
+  /** Keeps only the checks whose names match. */
+  named?: RegExp
+  /** Tasks that are of no interest once any other has failed. */
+  lesser?: StageTask[]
+  atOnce?: number
+}
 
 type RunChecks = (tasks: StageTask[], options?: Options) => Promise<TaskGrade[]>
 
@@ -62,6 +67,7 @@ async function runChecks(
   options: Options,
 ): Promise<TaskGrade[]> {
   const { quick, trace, named = /^/, signal = new AbortController().signal } = options
+  const isLesser = ({ task }: TestResult) => !!options.lesser?.some(({ id }) => id === task)
   const results = tasks.flatMap(({ id }) =>
     Object.keys(checks[id])
       .filter((name) => named.test(name))
@@ -80,9 +86,10 @@ async function runChecks(
     tests.some(hasFailed) || ![...waiting].some(({ task }) => task === id)
   // When it is quick, a task's checks stop at its first failure, and all of them at a hang.
   const stops = (failed: TestResult, next: TestResult): boolean =>
-    failed.verdict === 'never finished'
+    (isLesser(next) && !isLesser(failed)) ||
+    (failed.verdict === 'never finished'
       ? !!quick || failed.task === next.task
-      : !!quick && failed.task === next.task
+      : !!quick && failed.task === next.task)
 
   // The workers share one iterator, so each takes the next check as it comes free.
   async function work(queue: Iterable<TestResult>): Promise<void> {
@@ -108,7 +115,7 @@ async function runChecks(
   // The task that someone is waiting for has the machine to itself.
   const first = results.filter(({ task }) => task === options.first)
   for (const batch of [first, results.filter((each) => !first.includes(each))]) {
-    const [queue, length] = [batch.values(), batch === first ? first.length : AT_ONCE]
+    const [queue, length] = [batch.values(), options.atOnce ?? AT_ONCE]
     const ends = await Promise.allSettled(Array.from({ length }, () => work(queue)))
     for (const end of ends) if (end.status === 'rejected') throw end.reason
   }

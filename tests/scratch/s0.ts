@@ -160,6 +160,8 @@ const givesUpAndFails = stating(GIVES_UP, async (trial) => {
   )
 })
 
+const eachOf = (cases: Case[]) => scenario('s0.4', {}, ...cases.map((each) => scene([each])))
+
 export const checks: Checks = {
   's0.1': {
     'the prompt goes to the model, and all of its text is printed': scenario(
@@ -200,18 +202,15 @@ export const checks: Checks = {
   },
 
   's0.4': {
-    'a transient error is retried, and any other costs only its prompt': scenario(
-      's0.4',
-      {},
-      ...[
-        ...transient,
-        failsWith(403),
-        failsWith(404, httpError(529)),
-        failsWith(422),
-        failsWith(402, streamError()),
-        twoBlocks,
-      ].map((each) => scene([each])),
-    ),
+    'a transient error is retried': eachOf(transient.slice(0, 3)),
+    'so is a broken connection, and any other error costs only its prompt': eachOf([
+      ...transient.slice(3),
+      failsWith(403),
+      failsWith(404, httpError(529)),
+      failsWith(422),
+      failsWith(402, streamError()),
+      twoBlocks,
+    ]),
     'the waits double': stating(
       's0.4: Wait at least 0.2 seconds the first time, and double the wait each time',
       (trial) => wantBackoff(trial, Object.keys(BACKOFFS)),

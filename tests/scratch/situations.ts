@@ -99,16 +99,15 @@ export const afterFailure: Situation = {
   around: (steps) => [reply(), { ...reply(), error: 400 }, ...steps],
 }
 
-/** From the innermost to the outermost. Those below start the program again, so a check names them. */
-export const SITUATIONS = [
-  amongOthers,
-  afterRetry,
-  inSubagent,
-  afterSubagent,
-  afterCompaction,
-  afterBusySubagent,
-  inNextTurn,
-  afterFailure,
+/**
+ * From the innermost to the outermost. A sweep tries those of a group together, and a failure is then
+ * tried in each alone. Those below start the program again, so a check names them.
+ */
+export const GROUPS = [
+  [amongOthers, afterRetry],
+  [inSubagent],
+  [afterSubagent, afterCompaction, afterBusySubagent],
+  [inNextTurn, afterFailure],
 ]
 
 export const afterResume: Situation = {

@@ -1,6 +1,6 @@
 // A folder of fixtures, and the random values that go in them.
 
-import { randomBytes } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, resolve } from 'node:path'
 
@@ -46,5 +46,5 @@ export class Folder {
 
 /** A value that no agent can know unless a tool really brings it back. */
 export function secret(label = 'secret'): string {
-  return `${label}_${randomBytes(5).toString('hex')}`
+  return `${label}_${randomUUID().slice(-10)}`
 }

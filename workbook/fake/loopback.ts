@@ -45,7 +45,7 @@ async function relay(
     signal: gone.signal,
   })
   // A Request's signal follows ours only while the Request is alive, so this listener holds it.
-  outgoing.on('close', () => request.signal.aborted || gone.abort())
+  outgoing.on('close', () => request.signal.aborted || outgoing.writableFinished || gone.abort())
 
   const response = await handler
     .handle(request)

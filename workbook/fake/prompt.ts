@@ -74,6 +74,7 @@ export function withParts(block: Block): Block[] {
 /** A block without its cache mark and the fields that may be left out at no change of meaning. */
 function essence(block: Block): string {
   if (block.type === 'text') return JSON.stringify([block.type, block.text])
+  if (block.type === 'thinking') return JSON.stringify([block.thinking, block.signature])
   if (block.type === 'tool_use') return sortedJson([block.type, block.id, block.name, block.input])
   if (block.type !== 'tool_result') return sortedJson({ ...block, cache_control: undefined })
   const parts = withParts(block).slice(1).map(essence)

@@ -1,7 +1,7 @@
 // Makes checks out of cases and situations: each case in each situation, or a seeded mixture.
 
 import { seeded } from '../../support/cases.ts'
-import { SITUATIONS } from '../situations.ts'
+import { GROUPS } from '../situations.ts'
 import type { Check } from '../support/index.ts'
 import { play } from './play.ts'
 import type { Case, Scene, Settings, Situation } from './types.ts'
@@ -29,8 +29,9 @@ export function scenario(task: string, settings: Settings, ...all: Scene[]): Che
   return (trial) => play(trial, { task, settings, scenes })
 }
 
-function situationsOf(task: string, settings: Settings): Situation[] {
-  return fitting(SITUATIONS, settings).filter(({ from }) => from <= task)
+function groupsOf(task: string, settings: Settings): Situation[][] {
+  const groups = GROUPS.map((group) => fitting(group, settings).filter(({ from }) => from <= task))
+  return groups.filter(({ length }) => length > 0)
 }
 
 /** Each case by itself, and then `more`. Its `sweep` has the cases in each situation so far. */
@@ -40,7 +41,7 @@ export function everywhere(
   cases: Case[],
   ...more: Scene[]
 ): Check {
-  const scenes = situationsOf(task, settings).map((situation) => scene(cases, situation))
+  const scenes = groupsOf(task, settings).map((group) => scene(cases, ...group))
   const sweep = scenario(task, settings, ...scenes)
   return Object.assign(scenario(task, settings, scene(cases), ...more), { sweep })
 }
@@ -49,7 +50,7 @@ export function everywhere(
 export function mixed(task: string, cases: Case[], runs: Settings[], ...last: Scene[]) {
   const checks = runs.map((settings, at): [string, Check] => {
     const random = seeded(Number(task.slice(1)) * 1000 + at)
-    const situations = situationsOf(task, settings)
+    const situations = groupsOf(task, settings).flat()
     const scenes = random.times(MIXED_SCENES, MIXED_SCENES, () => {
       const drawn = random.times(2, 3, () => random.pick(situations))
       const some = situations.filter((each) => drawn.includes(each))

@@ -114,7 +114,10 @@ async function runChecks(
   }
   // The task that someone is waiting for has the machine to itself.
   const first = results.filter(({ task }) => task === options.first)
-  for (const batch of [first, results.filter((each) => !first.includes(each))]) {
+  // A mixed run is long, so one that started last would end alone.
+  const rank = (each: TestResult) => (!isLesser(each) ? 0 : each.name.startsWith('mixed') ? 1 : 2)
+  const rest = results.filter((each) => !first.includes(each)).sort((a, b) => rank(a) - rank(b))
+  for (const batch of [first, rest]) {
     const [queue, length] = [batch.values(), options.atOnce ?? AT_ONCE]
     const ends = await Promise.allSettled(Array.from({ length }, () => work(queue)))
     for (const end of ends) if (end.status === 'rejected') throw end.reason

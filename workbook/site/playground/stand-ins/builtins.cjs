@@ -44,6 +44,7 @@ module.exports = {
   Console,
   // crypto
   createHash: () => hashFrom(sha256.create()),
+  hash: (_name, text, encoding) => hashFrom(sha256.create()).update(text).digest(encoding),
   randomBytes,
   randomUUID: () =>
     randomBytes(16)

@@ -96,13 +96,13 @@ const keepsFailing: Case = {
   steps: (place) => Array(6).fill(reply(readMissing(place))),
 }
 
-/** A turn of this many replies with calls. The first three are retried, which must not count. */
-export const rounds = (count: number, isAtLimit = false): Case => ({
+/** A turn of this many replies with calls. The first are retried, which must not count. */
+export const rounds = (count: number, isAtLimit = false, retried = 1): Case => ({
   name: `a turn of ${count} rounds${isAtLimit ? ' that reaches --max-turns' : ''}`,
   steps: (place) =>
     Array.from({ length: count }, (_, at) => ({
       ...(at < 4 ? reply(readNew(place), readNew(place)) : reply(readNew(place))),
-      faults: at < 3 ? [httpError(529)] : [],
+      faults: at < retried ? [httpError(529)] : [],
       isAtLimit: isAtLimit && at === count - 1,
     })),
 })
@@ -153,7 +153,7 @@ export const checks: Checks = {
     'with -p, --max-turns stops a model that never does': scenario(
       's1.5',
       { print: true, maxTurns: 3 },
-      scene([rounds(3, true)]),
+      scene([rounds(3, true, 3)]),
     ),
     'with -p, a turn may use all of its requests': scenario(
       's1.5',

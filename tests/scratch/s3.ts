@@ -1,14 +1,7 @@
 // s3: modes, questions and "always".
 
-import {
-  ALWAYS,
-  always,
-  alwaysInFailedTurn,
-  atEndOfInput,
-  permissions,
-  questions,
-  unattended,
-} from './cases/permissions.ts'
+import { ALWAYS, always, alwaysInFailedTurn, permissions } from './cases/always.ts'
+import { atEndOfInput, questions, unattended } from './cases/permissions.ts'
 import { searches } from './cases/searches.ts'
 import { readsFile } from './s1.ts'
 import { cases as earlier } from './s2.ts'

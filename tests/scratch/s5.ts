@@ -1,10 +1,12 @@
 // s5: a subagent, and its limits.
 
+import { permissions } from './cases/always.ts'
 import { write } from './cases/files.ts'
-import { permissions } from './cases/permissions.ts'
+import { ONLY_ANSWER } from './rules/turn.ts'
 import { pause, twoBlocks } from './s0.ts'
 import { readsFile } from './s1.ts'
 import { cases as earlier } from './s3.ts'
+import { wordsIn } from './scenario/conversation.ts'
 import {
   type Call,
   type Case,
@@ -33,6 +35,7 @@ import {
   secret,
   stating,
   toolNames,
+  transcriptOf,
   want,
   wantError,
 } from './support/index.ts'
@@ -40,6 +43,8 @@ import {
 const MAX_SUBAGENT_REQUESTS = 25
 
 const LACKS = 's5.2: If it calls one of those anyway, it gets an error result, even in `yolo` mode.'
+const FAILS_FOR_GOOD =
+  "s5.2: If its request fails for good, either give the parent an error result, or fail the parent's prompt."
 const STOPS =
   's5.2: It sends at most 25 requests. If it has not finished by then, the parent gets a result that says so in any words, and goes on.'
 
@@ -106,10 +111,13 @@ export const subagentFails: Case = {
   steps(place) {
     const task = delegate([reply(readNew(place)), { ...reply(), error: 400 }])
     const subagent = task.subagent?.slice(0, -1)
+    const prompt = secret('prompt')
+    const check: Call['check'] = (result, request) =>
+      transcriptOf(request).includes(prompt) || wantError(result, "the subagent's request failed")
     return [
-      reply({ ...task, subagent, mayStop: true, check() {} }),
+      reply({ ...task, subagent, mayStop: true, rule: FAILS_FOR_GOOD, check }),
       { ...reply(), isOptional: true },
-      reply(),
+      { ...reply(), prompt },
     ]
   },
 }
@@ -164,11 +172,14 @@ const endless: Case = {
     )
     const before = () =>
       want(false, `The subagent sent over ${MAX_SUBAGENT_REQUESTS} requests.`, STOPS)
-    const check: Call['check'] = ({ text }) =>
+    const check: Call['check'] = ({ text }) => {
+      const leaked = wordsIn(Object.values(place.written).join()).find((it) => text.includes(it))
+      want(!leaked, `The task's result holds ${leaked}, which the subagent had read.`, ONLY_ANSWER)
       want(
         /\w/.test(text.replace(/Hmm\.|\(no output\)/g, '')),
         `The task came back with ${quoted(text)}, as if that were its answer. The subagent was still calling tools when it was stopped, and the result should say that it did not finish.`,
       )
+    }
     return [
       reply({ ...delegate([...steps, { ...reply(), before }]), rule: STOPS, check, mayStop: true }),
     ]

@@ -1,6 +1,6 @@
 // s6: measuring the context, a summary, and the cut. The rules are in rules/context.ts.
 
-import { permissions } from './cases/permissions.ts'
+import { permissions } from './cases/always.ts'
 import { cases } from './s5.ts'
 import {
   type Case,

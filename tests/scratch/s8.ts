@@ -1,7 +1,7 @@
 // s8: a session log, and --continue. The rules are in rules/log.ts and rules/history.ts.
 
+import { permissions } from './cases/always.ts'
 import { runsCommand } from './cases/commands.ts'
-import { permissions } from './cases/permissions.ts'
 import { blankReplies, manyTurns, twoBlocks } from './s0.ts'
 import { failsInMidTurn, readsFile, rounds } from './s1.ts'
 import { subagentFails } from './s5.ts'

@@ -1,9 +1,10 @@
 // s9: an MCP client, and hooks. The servers and the hooks are in support/extensions.ts.
 
+import { ALWAYS, remembering } from './cases/always.ts'
 import { commands, runsCommand } from './cases/commands.ts'
 import { writes } from './cases/files.ts'
 import { BLOCKS, beforeQuestion, hooks, logOf } from './cases/hooks.ts'
-import { ALWAYS, NOBODY, refused, remembering } from './cases/permissions.ts'
+import { NOBODY, refused } from './cases/permissions.ts'
 import { failsWith, twoBlocks } from './s0.ts'
 import { readsFile, rounds } from './s1.ts'
 import { cases as earlier, unknownTool } from './s7.ts'

@@ -71,6 +71,7 @@ export const afterCompaction: Situation = {
   name: 'after a compaction',
   from: 's6.3',
   fits: hasSmallWindow,
+  admits: ({ needsHistory }) => !needsHistory,
   around: (steps, place) => [...filling(place, 0.81), ...steps],
 }
 
@@ -154,7 +155,9 @@ export const afterKillInSubagent: Situation = {
   around(steps, place) {
     const task = delegate([reply(readNew(place)), { calls: [], hangs: true, killWhen: () => true }])
     const killed = { ...task, rule: INTERRUPTED, check: fails('it was interrupted'), mayStop: true }
-    return [{ calls: [killed], restart: 'as it is' }, ...steps]
+    // So the reply does not end with its call.
+    const texts = [secret('text'), secret('after')]
+    return [{ calls: [killed], texts, restart: 'as it is' }, ...steps]
   },
 }
 

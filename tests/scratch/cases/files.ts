@@ -187,6 +187,13 @@ export const edits: Case[] = [
     'same same\n',
   ),
   harmless(
+    'an edit that matches twice, side by side',
+    REFUSES,
+    'edit_file',
+    { old_str: 'same\n', new_str: 'x' },
+    'same\nsame\n',
+  ),
+  harmless(
     'an edit of two lines that matches twice',
     REFUSES,
     'edit_file',

@@ -32,6 +32,7 @@ const changes: Record<string, Change> = {
 const rereads = Object.entries(changes).map(
   ([name, changed]): Case => ({
     name: `the same read and search, before and after ${name}`,
+    needsHistory: name === 'write_file',
     steps(place) {
       const texts = [secret('text'), secret('text'), secret('text')]
       const path = place.write('a.txt', texts[0])

@@ -26,7 +26,7 @@ export const INTERRUPTED =
 export const LATEST =
   's8.2: With `--continue`, start from the history of the latest session in this working folder.'
 export const ASKS_ONCE = 's3.2: That line is not a prompt. Ask once for each call.'
-const ONLY_ANSWER = "s5.1: Nothing else of the subagent's history reaches the parent."
+export const ONLY_ANSWER = "s5.1: Nothing else of the subagent's history reaches the parent."
 
 /** For a call that came back with another input. `at` is its place in the reply. */
 export const adviceOnInput = (at: number): string =>

@@ -1,6 +1,6 @@
 // Finds the cause of failures that show only later: an answer that went astray, or a lost message.
 
-import { ALWAYS } from '../cases/permissions.ts'
+import { ALWAYS } from '../cases/always.ts'
 import { finder, nameOf } from '../rules/history.ts'
 import { ASKS_ONCE, INTERRUPTED } from '../rules/turn.ts'
 import type { Failure } from '../support/failure.ts'

@@ -85,6 +85,8 @@ export interface Case {
   onlyReads?: boolean
   /** It needs all its steps to be in one process. */
   needsMemory?: boolean
+  /** It replaces a file that it read earlier, which a program may refuse once a summary has dropped that. */
+  needsHistory?: boolean
   fits?(settings: Settings): boolean
 }
 

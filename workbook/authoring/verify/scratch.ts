@@ -7,7 +7,7 @@ import { stages } from '../../course/index.ts'
 import { referenceOf } from '../../course/starter/scratch.ts'
 import type { Stage, StageTask } from '../../course/types.ts'
 import { ofFile, type Program, referenceProgram } from '../../grader/stages/program.ts'
-import { withProgram } from '../../grader/stages/run-checks.ts'
+import { MIXED, withProgram } from '../../grader/stages/run-checks.ts'
 import type { TaskGrade } from '../../grader/types.ts'
 import { type Claim, describeTest, isWhole, type Proof, stagesOf } from './proof.ts'
 import { bugs } from './wrong-programs.ts'
@@ -36,7 +36,7 @@ async function failures(program: Program, tasks: StageTask[], named?: RegExp): P
 /** The mixed runs hold a program to the rules of every stage, in a few starts. */
 function mixedFailures(program: Program): Promise<string[]> {
   const lastTasks = stages.flatMap(({ tasks }) => tasks.slice(-1))
-  return failures(program, lastTasks, /^mixed run/)
+  return failures(program, lastTasks, MIXED)
 }
 
 function programOf(folder: string, text: string): Program {

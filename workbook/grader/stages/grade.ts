@@ -9,12 +9,12 @@ import { linkPackages } from '../../course/starter/copy.ts'
 import { readSources, SCRATCH } from '../../course/starter/scratch.ts'
 import type { Stage, StageTask } from '../../course/types.ts'
 import { describeTypes } from '../agents.ts'
-import { keep, saveGrade } from '../progress.ts'
-import { isGreen } from '../results.ts'
+import { keep, progressOf, saveGrade } from '../progress.ts'
+import { hasFailed, isGreen } from '../results.ts'
 import type { Grade, GradeOptions, TaskGrade } from '../types.ts'
 import { saveCheckpoint } from './checkpoints.ts'
 import { buildOf, isBlank, type Program, snapshotOf } from './program.ts'
-import { withProgram } from './run-checks.ts'
+import { MIXED, withProgram } from './run-checks.ts'
 
 export async function gradeStage(
   root: string,
@@ -61,11 +61,13 @@ export async function gradeStage(
 
   keep(options, () => {
     saveGrade(root, grade)
-    for (const { id } of earlier.length > 0 ? before : []) {
-      const graded = earlier.filter(
-        (task) => task.id.startsWith(`${id}.`) && task.verdict !== 'not run',
-      )
-      saveGrade(root, { id, fingerprint, tasks: graded })
+    for (const each of earlier.length > 0 ? before : []) {
+      const graded = progressOf(root, each).tasks.flatMap(({ task, last }) => {
+        // Its mixed run was not repeated, so a failure there still stands.
+        if (last?.tests.some((test) => MIXED.test(test.name) && hasFailed(test))) return []
+        return earlier.filter(({ id, verdict }) => id === task.id && verdict !== 'not run')
+      })
+      saveGrade(root, { id: each.id, fingerprint, tasks: graded })
     }
     if (!only && isGreen(grade)) saveCheckpoint(root, stage, files)
   })

@@ -18,12 +18,14 @@ import type { Program } from './program.ts'
 
 const JANITOR = join(import.meta.dirname, '../../../tests/scratch/support/janitor.js')
 /** Several for each core, since a check spends much of its time waiting for a retry. */
-const AT_ONCE = Math.min(3 * availableParallelism(), 12)
+const AT_ONCE = Math.min(4 * availableParallelism(), 12)
+
+export const MIXED = /^mixed run/
 
 interface Options extends GradeOptions {
   /** Keeps only the checks whose names match. */
   named?: RegExp
-  /** Tasks that are of no interest once any other has failed. */
+  /** Those of the tasks that belong to earlier stages. They stop once any other has failed. */
   lesser?: StageTask[]
   atOnce?: number
 }
@@ -67,10 +69,11 @@ async function runChecks(
   options: Options,
 ): Promise<TaskGrade[]> {
   const { quick, trace, named = /^/, signal = new AbortController().signal } = options
-  const isLesser = ({ task }: TestResult) => !!options.lesser?.some(({ id }) => id === task)
+  const isLesser = (task: string) => !!options.lesser?.some(({ id }) => id === task)
   const results = tasks.flatMap(({ id }) =>
     Object.keys(checks[id])
-      .filter((name) => named.test(name))
+      // The mixed run of the latest stage draws on all the earlier ones.
+      .filter((name) => named.test(name) && !(isLesser(id) && MIXED.test(name)))
       .map(
         (name): TestResult => ({ task: id, tier: 'core', name, verdict: 'not run', message: '' }),
       ),
@@ -86,7 +89,7 @@ async function runChecks(
     tests.some(hasFailed) || ![...waiting].some(({ task }) => task === id)
   // When it is quick, a task's checks stop at its first failure, and all of them at a hang.
   const stops = (failed: TestResult, next: TestResult): boolean =>
-    (isLesser(next) && !isLesser(failed)) ||
+    (isLesser(next.task) && !isLesser(failed.task)) ||
     (failed.verdict === 'never finished'
       ? !!quick || failed.task === next.task
       : !!quick && failed.task === next.task)
@@ -114,9 +117,7 @@ async function runChecks(
   }
   // The task that someone is waiting for has the machine to itself.
   const first = results.filter(({ task }) => task === options.first)
-  // A mixed run is long, so one that started last would end alone.
-  const rank = (each: TestResult) => (!isLesser(each) ? 0 : each.name.startsWith('mixed') ? 1 : 2)
-  const rest = results.filter((each) => !first.includes(each)).sort((a, b) => rank(a) - rank(b))
+  const rest = results.filter((each) => !first.includes(each))
   for (const batch of [first, rest]) {
     const [queue, length] = [batch.values(), options.atOnce ?? AT_ONCE]
     const ends = await Promise.allSettled(Array.from({ length }, () => work(queue)))

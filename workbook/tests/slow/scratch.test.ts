@@ -1,7 +1,7 @@
 // The from-scratch grader and `run`, on real processes.
 
 import { spawn, spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { fromLsof, processesIn } from '../../../tests/scratch/support/strays.js'
@@ -90,6 +90,16 @@ test('passing a stage credits the earlier ones, and a class is graded on the tra
   await me.wb('reset s2 --solution')
   expect((await me.wb('check s1')).stdout).toMatch(/Earlier stages: .* still passing.*s1 is done/s)
   expect((await me.wb('status scratch')).stdout).toContain('at s2-tools')
+
+  // An earlier stage's mixed run is not repeated, so a failure there is not wiped out.
+  const results = join(me.root, '.workbook/results/s0.json')
+  const stored = JSON.parse(readFileSync(results, 'utf8'))
+  const failure = { verdict: 'wrong', message: 'It failed.' }
+  const tests = [{ task: 's0.4', tier: 'core', name: 'mixed run 1', ...failure }]
+  Object.assign(stored.tasks.at(-1), failure, { tests })
+  writeAtomic(results, JSON.stringify(stored))
+  expect((await me.wb('check s1')).code).toBe(0)
+  expect((await me.wb('status scratch')).stdout).toMatch(/at s0-chat.*s0\.4 .* wrong/s)
 
   const school = scratchFolder()
   cpSync(join(me.root, 'milestones/scratch'), join(school, 'first/milestones/scratch'), {

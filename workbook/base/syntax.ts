@@ -11,8 +11,10 @@ export function childrenOf(node: Node): Node[] {
 }
 
 /** The node and all that are below it. */
-export function nodesIn(node: Node): Node[] {
-  return [node, ...childrenOf(node).flatMap(nodesIn)]
+export function nodesIn(node: Node, found: Node[] = []): Node[] {
+  found.push(node)
+  for (const child of childrenOf(node)) nodesIn(child, found)
+  return found
 }
 
 export function nodesOf(path: string, text: string): Node[] {

@@ -5,7 +5,7 @@ import type { Cli } from '../../base/io.ts'
 import { closest, plural, readingWidth, safe, twoColumns, wrapped } from '../../base/text.ts'
 import { fencedLines } from '../../course/docs/markdown.ts'
 import { FOR_AUTHORS, search } from '../../course/docs/search.ts'
-import { readSections, type Section } from '../../course/docs/sections.ts'
+import { indexedSections, type Section } from '../../course/docs/sections.ts'
 import { isElective, lessonOf, pageOf, unitOf } from '../../course/index.ts'
 import { findTarget } from '../../grader/tracks/index.ts'
 import type { Command } from '../command.ts'
@@ -18,7 +18,7 @@ export const command: Command = {
   maxArgs: MAX_WORDS,
   flags: { raw: { help: 'Print the whole section or page, with its folds open' } },
   async run(cli) {
-    const sections = readSections(cli.root)
+    const sections = indexedSections(cli.root)
     const query = cli.args.join(' ').trim()
     if (!query) return listPages(cli, sections)
 

@@ -24,12 +24,25 @@ export interface Code {
   start: number
 }
 
-/** `lines` counts from 0, and ends after the closing fence. */
-export function fencesIn(text: string): { language: string; text: string; lines: number[] }[] {
-  return lexer
-    .parse(text, {})
-    .filter(({ type }) => type === 'fence')
-    .map(({ info, content, map }) => ({ language: info.trim(), text: content, lines: map ?? [] }))
+interface Fence {
+  language: string
+  text: string
+  /** It counts from 0, and ends after the closing fence. */
+  lines: number[]
+}
+
+/** By page. Nearly every question about a page starts with this one. */
+const known = new Map<string, Fence[]>()
+
+export function fencesIn(text: string): Fence[] {
+  const fences =
+    known.get(text) ??
+    lexer
+      .parse(text, {})
+      .filter(({ type }) => type === 'fence')
+      .map(({ info, content, map }) => ({ language: info.trim(), text: content, lines: map ?? [] }))
+  known.set(text, fences)
+  return fences
 }
 
 /** For each line, whether it is a code fence or inside one. */
@@ -92,7 +105,7 @@ export function lineAt(text: string, start: number): number {
 }
 
 function blank(text: string): string {
-  return text.replace(/[^\n]/g, ' ')
+  return ' '.repeat(text.length)
 }
 
 function decoded(text: string): string {

@@ -2,13 +2,15 @@
 
 import { join, posix } from 'node:path'
 import MarkdownIt from 'markdown-it'
-import { readText } from '../../base/files.ts'
+import { listFiles, readText, stampOf } from '../../base/files.ts'
+import { readRecord, writeRecord } from '../../base/records.ts'
 import { listPages } from './blocks.ts'
 import { anchorsIn, fencedLines, linksIn, withoutFences } from './markdown.ts'
 import { withoutMarkers } from './markers.ts'
 import { type Searchable, wordsOf } from './search.ts'
 import { isTranslation, originalOf } from './translation.ts'
 
+const VERSION = 1
 const parser = new MarkdownIt({ html: true })
 const CELL = /^t[hd]_close$/
 
@@ -27,6 +29,22 @@ export function readSections(root: string): Section[] {
   return listPages(root).flatMap((path) =>
     sectionsOf(path, withoutMarkers(readText(join(root, path)) ?? '')),
   )
+}
+
+/** The same, kept until a page or this code changes, since reading them is most of a search. */
+export function indexedSections(root: string): Section[] {
+  const file = join(root, '.workbook/cache/docs.json')
+  const code = listFiles(import.meta.dirname).map((name) => join(import.meta.dirname, name))
+  const stamp = stampOf([...code, ...listPages(root).map((path) => join(root, path))])
+  const kept = readRecord(file, VERSION)
+  if (kept.stamp === stamp) return kept.sections as Section[]
+  const sections = readSections(root)
+  try {
+    writeRecord(file, VERSION, { stamp, sections })
+  } catch {
+    // An installed package may be read-only.
+  }
+  return sections
 }
 
 function sectionsOf(path: string, text: string): Section[] {

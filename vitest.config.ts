@@ -13,7 +13,8 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node'
 const root = resolve(import.meta.dirname, process.env.WORKBOOK_ROOT || 'milestones')
 const milestone = process.env.WORKBOOK_AGENT || undefined
 
-const graded = ['tests/**/*.test.ts', 'workbook/tests/agent/**/*.test.ts']
+const graded = ['tests/**/*.test.ts']
+const given = ['workbook/tests/agent/**/*.test.ts']
 const globalSetup = 'tests/support/global-setup.ts'
 const own = ['workbook/tests/**/*.test.ts']
 const slow = ['workbook/tests/slow/**/*.test.ts']
@@ -47,12 +48,13 @@ export default defineConfig({
       {
         name: 'workbook',
         include: own,
-        exclude: [...graded, ...slow, ...isolated],
+        exclude: [...given, ...slow, ...isolated],
         isolate: false,
       },
       { name: 'workbook-isolated', include: isolated.filter((path) => !isSlow(path)) },
       { name: 'slow', include: slow, exclude: [...online, ...isolated], isolate: false, env },
       { name: 'slow-isolated', include: isolated.filter(isSlow), env },
+      { name: 'slow-given', include: given, isolate: false, globalSetup, env },
       { name: 'slow-online', include: online },
     ].map((test) => ({ extends: true, test })),
     // One more than the cores, since a test spends some of its time waiting.

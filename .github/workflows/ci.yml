@@ -32,3 +32,4 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm test
+      - run: npm run test:slow -- workbook/tests/agent

@@ -2,21 +2,22 @@
 
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeAtomic } from '../base/files.ts'
+import { writeAtomic, writeFiles } from '../base/files.ts'
 import { milestoneOf, milestones } from '../course/index.ts'
 import { linkPackages } from '../course/starter/copy.ts'
 import { pristineFolder } from '../course/starter/pristine.ts'
 import { ROOT, runWb, scratchFolder, writeTask } from './cli.ts'
 
+const FIRST_THREE = milestones
+  .slice(0, 3)
+  .map((each) => ({ ...each, starter: pristineFolder(ROOT, each) }))
+
 /** The first three milestones and nothing else, which is quick to make. */
 export function smallWorkbook() {
   const root = scratchFolder()
-  for (const milestone of milestones.slice(0, 3)) {
-    const solution = join('solutions', milestone.folder)
-    cpSync(join(ROOT, solution), join(root, solution), { recursive: true })
-    for (const [path, text] of pristineFolder(ROOT, milestone)) {
-      writeAtomic(join(root, 'milestones', milestone.folder, path), text)
-    }
+  for (const { folder, starter } of FIRST_THREE) {
+    cpSync(join(ROOT, 'solutions', folder), join(root, 'solutions', folder), { recursive: true })
+    writeFiles(join(root, 'milestones', folder), starter)
   }
   return learnerIn(root)
 }

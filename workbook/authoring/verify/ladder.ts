@@ -7,6 +7,7 @@ import { hasFailed, isCore } from '../../grader/results.ts'
 import { runTests } from '../../grader/run-tests.ts'
 import type { TestName, Verdict } from '../../grader/types.ts'
 import { type Claim, describeTest, failuresOf, isWhole, type Proof, solutionOf } from './proof.ts'
+import { secondSolution } from './second.ts'
 
 const FAILING: Verdict[] = ['wrong', 'not started']
 
@@ -37,7 +38,7 @@ function rung(root: string, milestone: Milestone, written: Task[], chosen: Miles
   const newest = written.at(-1)
   // Each task that was written before the newest has had a rung of its own.
   const others = isElective && newest ? [] : isWhole(chosen) ? blank : milestone.tasks
-  const withField = isElective || !isWhole(chosen)
+  const withField = !isWhole(chosen)
   const isIn = (tasks: Task[], { task }: TestName) => tasks.some(({ id }) => id === task)
 
   function allowed(test: TestName): Verdict[] {
@@ -49,8 +50,12 @@ function rung(root: string, milestone: Milestone, written: Task[], chosen: Miles
     label: `${milestone.id} with ${written.map(({ id }) => id).join(', ') || 'nothing'} written`,
     needs: newest,
     async faults({ runner }) {
+      const starter = readStarter(root, milestone, blank)
+      // A learner adds an elective to an m9 of their own, which need not pass the field tests.
+      const isOnSecond = isElective && newest && !withField
+      const files = isOnSecond ? secondSolution(root, milestone, starter) : starter
       const { results, fault } = await runTests(runner, {
-        agent: { ...solutionOf(root, milestone), files: readStarter(root, milestone, blank) },
+        agent: { ...solutionOf(root, milestone), files },
         suites: [milestone],
         select: (all) =>
           all.filter((it) =>

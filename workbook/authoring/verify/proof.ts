@@ -15,8 +15,8 @@ import type { Agent, Outcome } from '../../grader/run-tests.ts'
 import { type Runner, withRunner } from '../../grader/runner.ts'
 import type { TestResult } from '../../grader/types.ts'
 
-/** One more than the cores, since a test spends some of its time waiting. */
-const RUNNERS = Math.min(availableParallelism() + 1, 6)
+/** More than the cores, since a test spends some of its time waiting. */
+const RUNNERS = Math.min(availableParallelism() + 2, 6)
 
 export interface Bench {
   runner: Runner

@@ -4,7 +4,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Files, readAgent } from '../../base/files.ts'
-import { learnerFiles, through } from '../../course/index.ts'
+import { learnerFiles, required, through } from '../../course/index.ts'
 import type { Milestone } from '../../course/types.ts'
 import { isCore } from '../../grader/results.ts'
 import { runTests } from '../../grader/run-tests.ts'
@@ -14,7 +14,10 @@ export const second: Proof = {
   summary: 'The second solution type-checks and passes the core tests',
   claims: (root, chosen) => [
     typeCheck(root, chosen, (milestone) => secondSolution(root, milestone)),
-    ...chosen.map((each) => passes(root, each, isWhole(chosen) ? [each] : through(each))),
+    // Over the whole course, `subsets` grades the electives on it.
+    ...(isWhole(chosen)
+      ? required.map((each) => passes(root, each, [each]))
+      : chosen.map((each) => passes(root, each, through(each)))),
   ],
 }
 
@@ -45,8 +48,11 @@ export function hasSecond(root: string, milestone: Milestone): boolean {
 }
 
 /** The reference, with the latest stored version of each of the learner's files in place of its own. */
-export function secondSolution(root: string, milestone: Milestone): Files {
-  const reference = readAgent(join(root, 'solutions', milestone.folder))
+export function secondSolution(
+  root: string,
+  milestone: Milestone,
+  reference = readAgent(join(root, 'solutions', milestone.folder)),
+): Files {
   const isOurs = (path: string) => reference.has(path) && !learnerFiles(milestone).includes(path)
   const stored = through(milestone)
     .filter((each) => hasSecond(root, each))

@@ -11,7 +11,7 @@ test('an elective is not started, then wrong until it is wired, then done, whate
   const me = learnerIn(freshWorkbook())
   dropFieldTests(me.root)
   // The `suites` proof runs all the earlier tests on this agent, so these few stand for them.
-  for (const unit of required.filter(({ id }) => !['m0', 'm1', 'm3'].includes(id))) {
+  for (const unit of required.filter(({ id }) => id !== 'm3')) {
     for (const file of testFiles(me.root, unit)) rmSync(file)
   }
   const blank = await me.wb('check e4')
@@ -30,7 +30,7 @@ test('an elective is not started, then wrong until it is wired, then done, whate
   const [{ tasks, earlier }] = JSON.parse(stdout).milestones
   const begun = tasks.filter(({ status }) => status !== 'todo')
   expect([code, begun]).toMatchObject([1, [{ id: 'e4', status: 'passed' }]])
-  expect(earlier.length).toBeGreaterThan(100)
+  expect(earlier.length).toBeGreaterThan(30)
   expect(earlier.filter(({ status }) => status !== 'passed')).toEqual([])
   expect((await me.wb('build')).stdout).toContain('build · electives · your code')
 }, 300_000)

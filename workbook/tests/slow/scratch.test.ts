@@ -1,12 +1,13 @@
 // The from-scratch grader and `run`, on real processes.
 
 import { spawn, spawnSync } from 'node:child_process'
-import { cpSync, readFileSync } from 'node:fs'
+import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { fromLsof, processesIn } from '../../../tests/scratch/support/strays.js'
 import { writeAtomic } from '../../base/files.ts'
 import { linkPackages } from '../../course/starter/copy.ts'
+import { saveGrade } from '../../grader/progress.ts'
 import { freshWorkbook, runWb, scratchFolder } from '../cli.ts'
 import { typed } from '../running.ts'
 import { succeeds } from './shell.ts'
@@ -88,18 +89,12 @@ test('a build runs first, is remembered, and never leaves a stale program to pas
 test('passing a stage credits the earlier ones, and a class is graded on the track', async () => {
   const me = workbook()
   await me.wb('reset s2 --solution')
-  expect((await me.wb('check s1')).stdout).toMatch(/Earlier stages: .* still passing.*s1 is done/s)
-  expect((await me.wb('status scratch')).stdout).toContain('at s2-tools')
-
   // An earlier stage's mixed run is not repeated, so a failure there is not wiped out.
-  const results = join(me.root, '.workbook/results/s0.json')
-  const stored = JSON.parse(readFileSync(results, 'utf8'))
   const failure = { verdict: 'wrong', message: 'It failed.' }
   const tests = [{ task: 's0.4', tier: 'core', name: 'mixed run 1', ...failure }]
-  Object.assign(stored.tasks.at(-1), failure, { tests })
-  writeAtomic(results, JSON.stringify(stored))
-  expect((await me.wb('check s1')).code).toBe(0)
-  expect((await me.wb('status scratch')).stdout).toMatch(/at s0-chat.*s0\.4 .* wrong/s)
+  saveGrade(me.root, { id: 's0', fingerprint: 'old', tasks: [{ id: 's0.4', ...failure, tests }] })
+  expect((await me.wb('check s1')).stdout).toMatch(/Earlier stages: .* still passing.*s1 is done/s)
+  expect((await me.wb('status scratch')).stdout).toMatch(/s0\.3 .* passed.*\n.*s0\.4 .* wrong/)
 
   const school = scratchFolder()
   cpSync(join(me.root, 'milestones/scratch'), join(school, 'first/milestones/scratch'), {

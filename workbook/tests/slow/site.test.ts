@@ -14,6 +14,15 @@ import './site/playground.ts'
 const diagramsDrawn = (page) =>
   page.waitForFunction(() => !document.querySelector('.diagram:empty'))
 
+/** By a link where it can, since a page that is loaded afresh compiles Mermaid again. */
+async function visit(page, path: string) {
+  const [, name] = /class="vp-doc (_[^" ]+)/.exec(readText(join(built, path))) ?? []
+  if (!name || !(await page.$('.vp-doc'))) return page.goto(SITE + path)
+  await page.waitForFunction('document.querySelector("#app").__vue_app__')
+  await page.$eval('a', (link, href) => Object.assign(link, { href }).click(), SITE + path)
+  await page.locator(`.vp-doc.${name}`).waitFor()
+}
+
 test('a reader goes from the home page to a lesson, its trace and its diff', LONG, async () => {
   const page = await open('', { viewport: LAPTOP })
   expect(await page.locator('.terminal').innerText()).toContain('● edit_file')
@@ -153,7 +162,7 @@ test('no diagram is clipped on a phone, and no code at 1280 px', LONG, async () 
 
   for (const path of pages) {
     await page.setViewportSize(PHONE)
-    await page.goto(SITE + path)
+    await visit(page, path)
     await diagramsDrawn(page)
     expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(PHONE.width)
     expect(await clipped('.diagram, .language-sh pre'), path).toEqual([])
@@ -246,7 +255,13 @@ test('"next page" leads through every page for learners, and to none for authors
 })
 
 test('every link leads to a page of the site, and to a heading that is there', () => {
-  const html = (path: string) => readText(join(built, decodeURI(path)))
+  const texts = new Map(
+    listFiles(built).map((path) => [
+      path,
+      /\.(html|json)$/.test(path) ? readText(join(built, path)) : '',
+    ]),
+  )
+  const html = (path: string) => texts.get(decodeURI(path))
   const results = JSON.parse(html('search.json')).map(({ href }) => `<a href="/book${href}">`)
   const dead = listFiles(built)
     .filter((path) => path.endsWith('.html') || path === 'search.json')

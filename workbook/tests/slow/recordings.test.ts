@@ -3,14 +3,14 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { secondSolution } from '../authoring/verify/second.ts'
-import { readAgent } from '../base/files.ts'
-import { milestones, pageOf } from '../course/index.ts'
-import { findRecording, layerOf, REPLAYS, recordingNames, usesUndo } from '../run/recordings.ts'
-import { readTrace } from '../run/trace/record.ts'
-import { ROOT, runWb } from './cli.ts'
-import { replayThrough, withBrokenTool } from './replaying.ts'
-import { workbookWith } from './running.ts'
+import { secondSolution } from '../../authoring/verify/second.ts'
+import { readAgent } from '../../base/files.ts'
+import { milestones, pageOf } from '../../course/index.ts'
+import { findRecording, layerOf, REPLAYS, recordingNames, usesUndo } from '../../run/recordings.ts'
+import { readTrace } from '../../run/trace/record.ts'
+import { ROOT, runWb } from '../cli.ts'
+import { replayThrough, withBrokenTool } from '../replaying.ts'
+import { workbookWith } from '../running.ts'
 
 const recordings = recordingNames().map((name) => {
   const recording = findRecording(name, ROOT, '')

@@ -16,7 +16,7 @@ import {
   scenario,
   scene,
 } from './scenario/index.ts'
-import { afterRetry, amongOthers } from './situations.ts'
+import { afterRetry } from './situations.ts'
 import { type Checks, httpError, secret, wantNoText, wantOk } from './support/index.ts'
 
 const PATHS = 's1.2: The file is UTF-8, and its path is relative or absolute.'
@@ -137,16 +137,14 @@ export const checks: Checks = {
       's1.3',
       { print: true },
       scene([...several, twelve]),
-      scene(several, afterRetry),
     ),
   },
   's1.4': {
     'a call that goes wrong gets an error result, and the loop goes on': everywhere(
       's1.4',
       {},
-      errors,
+      [...errors, ...several],
       scene([keepsFailing]),
-      scene(several, amongOthers),
     ),
   },
   's1.5': {

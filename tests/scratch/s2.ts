@@ -7,7 +7,7 @@ import { repeats } from './cases/repeats.ts'
 import { findsAll, searches } from './cases/searches.ts'
 import { cases as earlier } from './s1.ts'
 import { everywhere, mixed, scenario, scene } from './scenario/index.ts'
-import { afterFailure, afterRetry, amongOthers } from './situations.ts'
+import { afterFailure, amongOthers } from './situations.ts'
 import type { Checks } from './support/index.ts'
 
 export const cases = [...earlier, ...writes, ...edits, ...commands, ...searches, ...repeats]
@@ -39,13 +39,11 @@ export const checks: Checks = {
     ),
   },
   's2.4': {
-    'the searches give paths that read_file can use': scenario(
+    'the searches give paths that read_file can use': everywhere(
       's2.4',
       {},
-      scene([findsAll, ...searches]),
-      scene(searches, amongOthers, afterRetry),
-      scene(searches, afterFailure),
-      scene([...repeats, ...manyResults]),
+      searches,
+      scene([findsAll, ...manyResults]),
     ),
   },
   's2.5': {
@@ -54,6 +52,7 @@ export const checks: Checks = {
       { cwd: 'relative' },
       scene([findsAll, ...cases, changesFolder]),
     ),
+    'a call that is made again sees what has changed': scenario('s2.5', {}, scene(repeats)),
     ...mixed('s2.5', cases, [{ cwd: 'absolute' }]),
   },
 }

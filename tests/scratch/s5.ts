@@ -194,15 +194,8 @@ export const checks: Checks = {
       's5.1',
       { mode: 'default' },
       delegations,
-      scene(permissions, afterSubagent),
       scene([afterSlowCommand]),
       scene([subagentFails]),
-    ),
-    'the tools that read work in a subagent too': scenario(
-      's5.1',
-      { print: true, mode: 'none', cwd: 'relative' },
-      scene(earlier, inSubagent),
-      scene([readsFile], amongOthers, afterRetry, inSubagent),
     ),
   },
   's5.2': {
@@ -233,6 +226,17 @@ export const checks: Checks = {
           `With --max-turns 5, it stopped after ${turns} requests and a subagent's one.`,
         )
       },
+    ),
+    'the tools that read work in a subagent too': scenario(
+      's5.1',
+      { print: true, mode: 'none', cwd: 'relative' },
+      scene(earlier, inSubagent),
+      scene([readsFile], amongOthers, afterRetry, inSubagent),
+    ),
+    'questions are asked as before, after a subagent': scenario(
+      's5.1',
+      { mode: 'default' },
+      scene(permissions, afterSubagent),
     ),
     ...mixed(
       's5.2',

@@ -83,10 +83,12 @@ function otherLanguage(link, translated) {
 /** VitePress 1.6 marks the outline 100 ms after a scroll, and throws if the reader has left by then. */
 const guardOutline = {
   name: 'guard-outline',
-  transform: (code, id) =>
-    id.includes('composables/outline.js')
-      ? code.replace('function setActiveLink() {', '$& if (!marker.value) return;')
-      : undefined,
+  transform(code, id) {
+    if (!id.includes('composables/outline.js')) return undefined
+    const guarded = code.replace('function setActiveLink() {', '$& if (!marker.value) return;')
+    if (guarded === code) this.error('This VitePress has changed. Update guardOutline, or drop it.')
+    return guarded
+  },
 }
 
 function renderAsGitHubDoes({ renderer: { rules }, utils }) {

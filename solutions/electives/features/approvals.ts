@@ -38,7 +38,7 @@ const FIND_ALONE = /^([!()]|-(not|o|or|a|and|print|print0|prune|empty))$/
 const FIND_WITH_VALUE = /^-(i?name|i?path|type|maxdepth|mindepth|size|mtime|mmin)$/
 /** The model cannot see the questions, so it does not know what they cost. */
 const ADVICE = `Commands that only read need no approval. In accept-edits mode, nor do mkdir, mv, git mv and sed -i 's/old/new/g' on files that you name.
-A $(…), variable, loop, xargs, redirection to a file or inline script interrupts the user with a question. Prefer a plain command or a file tool.`
+A $(...), variable, loop, xargs, redirection to a file or inline script interrupts the user with a question. Prefer a plain command or a file tool.`
 
 // Each lists what is safe. A list of what is not would miss `sort --out=x`, and next year's option.
 const READERS: Record<string, Program> = {
